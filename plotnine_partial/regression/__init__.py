@@ -1,0 +1,1 @@
+"""Models, fits and partial coordinates. Nothing here draws."""

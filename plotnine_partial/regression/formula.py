@@ -1,0 +1,164 @@
+"""Read formulas and lists of names as terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from plotnine.exceptions import PlotnineError
+
+from .expressions import Expression, unknown_column
+from .table import Table
+
+#: The factors that are multiplied together in one term
+Product = tuple[Expression, ...]
+
+
+@dataclass(frozen=True)
+class Formula:
+    response: Expression | None = None
+    terms: tuple[Product, ...] = ()
+    absorbed: tuple[Product, ...] = ()
+    intercept: bool = True
+
+
+def label(product: Product) -> str:
+    return ":".join(expression.text for expression in product)
+
+
+def parse_model(text: str, table: Table) -> Formula:
+    """
+    Read `"y ~ x + z | firm"`.
+    """
+    sides = _split(text, "~")
+    if len(sides) < 2 or not sides[0].strip():
+        raise PlotnineError(
+            f"model={text!r} has no response. Write it as in `y ~ x + z`, "
+            "or give the right side to controls=."
+        )
+    right = "~".join(sides[1:])
+    if len(sides) > 2:
+        raise _instrumental(text)
+    responses = parse_terms(sides[0], table).terms
+    if len(responses) != 1 or len(responses[0]) != 1:
+        raise PlotnineError(
+            f"model={text!r} has several responses. Give it one, with any "
+            "arithmetic inside I()."
+        )
+    response = responses[0][0]
+    others = [name for name in table if name != response.text]
+    return replace(parse_controls(right, table, others), response=response)
+
+
+def parse_controls(controls: Any, table: Table, dot: Iterable[str] = ()) -> Formula:
+    """
+    Read `"z + C(g) | firm"`, a list of names, or nothing.
+    """
+    if not isinstance(controls, str) or controls in table:
+        return parse_terms(controls, table)
+    *response, right = _split(controls, "~")
+    if any(part.strip() for part in response):
+        raise PlotnineError(
+            f"controls={controls!r} has a response. Give only the right "
+            "side, or give the whole formula to model=."
+        )
+    terms, *absorbed = _split(right, "|")
+    if len(absorbed) > 1:
+        raise _instrumental(controls)
+    effects = parse_groups(absorbed[0], table) if absorbed else ()
+    return replace(parse_terms(terms, table, dot), absorbed=effects)
+
+
+def parse_groups(groups: Any, table: Table) -> tuple[Product, ...]:
+    """
+    Read fixed effects or clusters, where `a^b` and `a:b` both cross factors.
+    """
+    if isinstance(groups, str) and groups not in table:
+        groups = ":".join(_split(groups, "^"))
+    return parse_terms(groups, table).terms
+
+
+def parse_terms(terms: Any, table: Table, dot: Iterable[str] = ()) -> Formula:
+    if terms is None or (isinstance(terms, str) and not terms.strip()):
+        return Formula()
+    if isinstance(terms, str):
+        if terms in table:
+            return Formula(terms=((Expression(terms),),))
+        return _parse_with_formulaic(terms, list(dot))
+    names = list(terms) if isinstance(terms, Iterable) else [None]
+    if hasattr(terms, "columns") or not all(isinstance(n, str | int) for n in names):
+        raise PlotnineError(
+            f"Expected a formula or a list of column names, not a "
+            f"{type(terms).__name__} of other things. Add the values to the "
+            "data and name the column."
+        )
+    for name in map(str, names):
+        if name not in table:
+            raise unknown_column(name, table)
+    return Formula(
+        terms=tuple((Expression(n),) for n in dict.fromkeys(map(str, names)))
+    )
+
+
+def _parse_with_formulaic(text: str, dot: list[str]) -> Formula:
+    import formulaic
+    from formulaic.errors import FormulaicError
+
+    context = {"__formulaic_variables_available__": dot} if dot else None
+    try:
+        parsed = formulaic.Formula(text.strip(), _context=context)
+        if not isinstance(parsed, formulaic.SimpleFormula):
+            raise SyntaxError("it has more than one part")
+    except (FormulaicError, SyntaxError) as error:
+        reason = str(error).splitlines()[0]
+        raise PlotnineError(
+            f"Could not read the formula `{text.strip()}`: {reason} Put "
+            "backticks around names with spaces, or give a list of names."
+        ) from error
+    terms, intercept = [], False
+    for term in parsed:
+        kinds = [factor.eval_method.name for factor in term.factors]
+        if str(term) == "1":
+            intercept = True
+        elif "LITERAL" in kinds:
+            raise PlotnineError(
+                f"The term `{term}` holds a constant. Put arithmetic inside I()."
+            )
+        else:
+            pairs = zip(term.factors, kinds, strict=True)
+            terms.append(tuple(Expression(f.expr, k == "PYTHON") for f, k in pairs))
+    return Formula(terms=tuple(terms), intercept=intercept)
+
+
+def _split(text: str, operator: str) -> list[str]:
+    """
+    Split at an operator that stands outside calls and quotes.
+
+    >>> _split("a + I(b | c) | d", "|")
+    ['a + I(b | c) ', ' d']
+    """
+    if operator not in text:
+        return [text]
+    from formulaic.errors import FormulaicError
+    from formulaic.parser.algos import tokenize
+
+    try:
+        tokens = [t for t in tokenize(text) if t.kind is t.Kind.OPERATOR]
+    except FormulaicError:
+        return [text]  # the parser reports it
+    cuts = [
+        position
+        for token in tokens
+        for position in range(token.source_start or 0, (token.source_end or 0) + 1)
+        if text[position] == operator
+    ]
+    bounds = zip([-1, *cuts], [*cuts, len(text)], strict=True)
+    return [text[start + 1 : stop] for start, stop in bounds]
+
+
+def _instrumental(text: str) -> PlotnineError:
+    return PlotnineError(
+        f"`{text}` is an instrumental-variable (IV) formula, which no partial "
+        "plot shows exactly. Plot the first stage or the reduced form."
+    )
