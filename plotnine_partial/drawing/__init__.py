@@ -1,0 +1,1 @@
+"""Fast points and label placement, with matplotlib and numpy alone."""

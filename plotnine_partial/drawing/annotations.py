@@ -1,0 +1,194 @@
+"""Place a panel's summaries and labels once the figure has its final size."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.text import Text
+
+from .obstacles import Obstacles
+from .placement import boxes, place_labels
+from .raster import Array
+
+#: The clear space around a label's text, in points
+_PADDING = np.array([1.1, 0.35])
+_CORNERS = np.array([(1, 1), (0, 1), (1, 0), (0, 0), (0.5, 1), (0.5, 0)])
+
+
+@dataclass
+class Label:
+    text: Text
+    #: The point that it names, in data coordinates
+    anchor: Array
+    #: 0 for the most important of its layer
+    rank: int
+
+
+class Annotations(Artist):
+    """
+    The layout engine runs after the geoms, so text can be placed only at draw
+    time. This artist is drawn first, and moves the panel's ordinary Text artists.
+    """
+
+    zorder = -np.inf
+
+    def __init__(self, ax: Axes) -> None:
+        super().__init__()
+        self.ax = ax
+        self.labels: list[Label] = []
+        #: Each summary is a stack of texts, with their intended font sizes
+        self.summaries: list[list[tuple[Text, float]]] = []
+        self.on_dropped: Callable[[int, int], None] | None = None
+        self.leaders = LineCollection([], linewidths=0.4, capstyle="round")
+        self._arranged_for: tuple[float, ...] = ()
+        self.set_in_layout(False)
+
+    @classmethod
+    def of(cls, ax: Axes) -> Annotations:
+        for artist in ax.artists:
+            if isinstance(artist, cls):
+                return artist
+        annotations = cls(ax)
+        ax.add_artist(annotations)
+        return annotations
+
+    def add_label(self, string: str, anchor: Array, rank: int, **style: Any) -> None:
+        text = self._add_text(string, ha="center", va="center", **style)
+        text.set_position(tuple(anchor))
+        if not self.labels:
+            self.leaders.set_zorder(text.get_zorder() - 0.1)
+            self.ax.add_collection(self.leaders, autolim=False)
+        self.labels.append(Label(text, anchor, rank))
+
+    def add_summary(self, blocks: list[tuple[str, dict[str, Any]]]) -> None:
+        texts = [
+            self._add_text(string, va="top", transform=self.ax.transAxes, **style)
+            for string, style in blocks
+        ]
+        self.summaries.append([(text, float(text.get_fontsize())) for text in texts])
+
+    def _add_text(self, string: str, **style: Any) -> Text:
+        return self.ax.text(
+            0, 0, string, parse_math=False, usetex=False, in_layout=False, **style
+        )
+
+    def draw(self, renderer: Any) -> None:
+        ax, per_point = self.ax, renderer.points_to_pixels(1)
+        geometry = (*ax.bbox.size.round(6), *ax.viewLim.bounds, per_point)
+        if geometry == self._arranged_for or not (ax.bbox.size > 0).all():
+            return
+        self._arranged_for = geometry
+        obstacles = Obstacles(ax, per_point, ignored=[self.leaders])
+
+        def measure(text: Text) -> Array:
+            text.set_visible(True)
+            return obstacles.to_points.transform(
+                text.get_window_extent(renderer).get_points()
+            )
+
+        ours = {label.text for label in self.labels} | {
+            t for stack in self.summaries for t, _ in stack
+        }
+        taken = [
+            measure(text)
+            for text in ax.texts
+            if text not in ours and text.get_visible()
+        ]
+        for stack in self.summaries:
+            taken.append(self._place_summary(stack, obstacles, measure, taken))
+        if self.labels:
+            self._place_labels(obstacles, measure, np.reshape(taken, (-1, 2, 2)))
+
+    def _place_summary(
+        self,
+        stack: list[tuple[Text, float]],
+        obstacles: Obstacles,
+        measure: Callable[[Text], Array],
+        taken: list[Array],
+    ) -> Array:
+        def sizes(shrink: float) -> Array:
+            for text, size in stack:
+                text.set_fontsize(size * shrink)
+            return np.array(
+                [np.ptp(measure(text), axis=0) + (0, 3 * shrink) for text, _ in stack]
+            )
+
+        def whole(parts: Array) -> Array:
+            return np.array([parts[:, 0].max(), parts[:, 1].sum()])
+
+        parts = sizes(1)
+        if (shrink := (0.85 * obstacles.size / whole(parts)).min()) < 1:
+            parts = sizes(shrink)
+        half = whole(parts) / 2
+        # A second, deeper inset clears a rug.
+        shallow, deep = np.array([3.5, 3.0]), 0.035 * obstacles.size + 3
+        insets = (
+            np.array([shallow, (deep[0], shallow[1]), (shallow[0], deep[1]), deep])[
+                :, None
+            ]
+            + half
+        )
+        centres = (insets + _CORNERS * (obstacles.size - 2 * insets)).reshape(-1, 2)
+        corners = np.tile(_CORNERS, (len(insets), 1))
+        cost = 30 * obstacles.under("points", centres, half + 1) + obstacles.under(
+            "lines", centres, half + 1
+        )
+        cost += 0.1 * obstacles.under("bands", centres, half) + 0.2 * obstacles.under(
+            "points", centres, half + 14
+        )
+        cost += (
+            20 * (corners[:, 0] == 0.5)
+            + 1e-3 * np.arange(len(centres))
+            + (np.arange(len(centres)) >= len(_CORNERS))
+        )
+        for low, high in taken:
+            cost += 1e9 * ((centres + half > low) & (centres - half < high)).all(axis=1)
+        best = int(cost.argmin())
+        align = corners[best, 0]
+        x, top = centres[best] + half * (2 * align - 1, 1) - (0, 1.5)
+        for (text, _), (_, height) in zip(stack, parts, strict=True):
+            text.set_position(tuple((x, top) / obstacles.size))
+            text.set_horizontalalignment(("left", "center", "right")[int(2 * align)])  # type: ignore[arg-type]
+            top -= height
+        return np.array([centres[best] - half, centres[best] + half])
+
+    def _place_labels(
+        self, obstacles: Obstacles, measure: Callable[[Text], Array], taken: Array
+    ) -> None:
+        to_points = self.ax.transData + obstacles.to_points
+        labels = sorted(self.labels, key=lambda label: label.rank)
+        anchors = to_points.transform(np.array([label.anchor for label in labels]))
+        in_view = ((anchors >= -1e-6) & (anchors <= obstacles.size + 1e-6)).all(axis=1)
+        halves = np.array(
+            [np.ptp(measure(label.text), axis=0) / 2 + _PADDING for label in labels]
+        )
+        for label in labels:
+            label.text.set_visible(False)
+        self.leaders.set_segments([])
+        if not in_view.any():
+            return
+        texts = [
+            label.text for label, shown in zip(labels, in_view, strict=True) if shown
+        ]
+        fixed = boxes(taken.mean(axis=1), np.ptp(taken, axis=1) / 2)
+        shapes, placed = place_labels(
+            anchors[in_view], halves[in_view], fixed, obstacles
+        )
+        to_data = to_points.inverted()
+        for text, centre, is_placed in zip(
+            texts, to_data.transform(shapes.centre), placed, strict=True
+        ):
+            text.set_visible(bool(is_placed))
+            text.set_position(tuple(centre))
+        led = np.flatnonzero(placed & np.isfinite(shapes.start[:, 0]))
+        ends = [to_data.transform(tips[led]) for tips in (shapes.start, shapes.end)]
+        self.leaders.set_segments(list(np.stack(ends, axis=1)))
+        self.leaders.set_color([texts[index].get_color() for index in led])
+        if not placed.all() and self.on_dropped:
+            self.on_dropped(int((~placed).sum()), len(placed))
