@@ -1,0 +1,95 @@
+"""The parts of the docstrings that several layers share."""
+
+from __future__ import annotations
+
+import inspect
+from typing import Any, TypeVar
+
+T = TypeVar("T", bound=type)
+
+SHARED = {
+    "layer": """\
+mapping : aes, optional
+    Aesthetic mappings, added to the plot's own.
+data : DataFrame or callable, optional
+    The layer's rows, if not all of the plot's.""",
+    "model": """\
+controls : str or list of str, optional
+    The right side of a formula, as in ``"wt + C(cyl) + np.log(disp)"``, or a
+    list of column names. A formula is code; a name in a list never is.
+absorb : str or list of str, optional
+    Fixed effects, as in ``"firm + year"`` or ``"firm + state:year"``.
+model : str or fitted result, optional
+    In place of those two: a formula, as in ``"y ~ x + z | firm"``, or a result
+    from statsmodels or pyfixest. ``aes(x=)`` picks the term, or
+    ``facet_term()`` shows them all.
+family : str or statsmodels family, optional
+    Fits a GLM: ``"binomial"``, ``"poisson"``, ``"gamma"``,
+    ``"inverse_gaussian"`` or ``"gaussian"``.
+offset : str, optional
+    A column or expression whose coefficient is fixed at 1.
+vcov : {"iid", "HC0", "HC1", "HC2", "HC3"}, default "iid"
+    The covariance behind the band and the tests.
+cluster : str or list of str, optional
+    One or two columns to cluster the errors by.
+fit_by : {"panel", "plot", "group"}, default "panel"
+    Which rows share a fit. A fitted result is never refitted.
+add_means : bool, default False
+    Shift to the variables' own units. The slope is unchanged.
+sample : int, optional
+    Draw a seeded sample of this many points in each panel. The fit and the
+    other layers still use every row.
+progress : bool, default True
+    Report on fits that take over two seconds, in a terminal or notebook.
+na_rm : bool, default False
+    Drop incomplete rows without a warning.""",
+    "component": """\
+center : bool, default False
+    Subtract the component's weighted mean, as R's ``termplot`` does.
+method : {"linear", "augmented", "ceres"}, default "linear"
+    The last two suit models whose other predictors are nonlinear in x. They
+    move the points; the line stays the model's own.
+slices : int or list of float, optional
+    How many quantiles to hold a numeric moderator at, or the values themselves.
+    The default is four: 20, 40, 60 and 80%.""",
+    "against": """\
+against : {"x", "fitted"}, default "x"
+    What the x axis shows. For a GLM, ``"fitted"`` is the linear predictor.""",
+    "geom": """\
+geom : str, default "partial_point"
+    Any geom, such as ``"text"`` or ``"rug"``.""",
+    "parts": """\
+points, line, band, smooth : bool or dict
+    ``False`` leaves the part out. A dict restyles it, as in
+    ``line={"color": "black"}``, ``band={"fill": "grey", "alpha": 0.3}`` or
+    ``smooth={"span": 0.4}``. Aesthetics given to the layer itself style the points.
+level : float, default 0.95
+    The band's confidence level.
+zero_lines : bool or dict, default False
+    Draw a reference line at zero on each residual axis.""",
+    "computed": """\
+``after_stat()`` can use ``x``, ``y``, ``row``, ``residual``, ``fitted``,
+``weight``, ``hat``, ``cooks_d``, ``student``, ``dfbetas``, ``term`` and
+``slice``. Each is computed only if it is named. ``aes(weight=)`` gives
+regression weights.""",
+}
+
+
+def documented(cls: T) -> T:
+    """
+    Fill in a docstring's shared parts and its table of aesthetics.
+    """
+    text = inspect.cleandoc(cls.__doc__ or "")
+    for name, part in {
+        **SHARED,
+        "aesthetics": _table(getattr(cls, "DEFAULT_AES", {})),
+    }.items():
+        text = text.replace(f"{{{name}}}", part)
+    cls.__doc__ = text
+    return cls
+
+
+def _table(defaults: dict[str, Any]) -> str:
+    rule = f"{'=' * 12} {'=' * 14}"
+    rows = [f"{name:<12} ``{value!r}``" for name, value in sorted(defaults.items())]
+    return "\n".join([rule, f"{'Aesthetic':<12} Default", rule, *rows, rule])

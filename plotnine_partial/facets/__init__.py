@@ -1,0 +1,1 @@
+"""Facets whose panels come from the model."""

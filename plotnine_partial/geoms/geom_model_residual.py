@@ -1,0 +1,28 @@
+from __future__ import annotations
+
+from ..docstrings import documented
+from .whole_figure import FIGURE_PARAMS, whole_figure_geom
+
+
+@documented
+class geom_model_residual(whole_figure_geom):
+    """
+    A residual plot: points, the zero line and a smoother.
+
+    ``line=`` styles the zero line, which has no band.
+
+    Parameters
+    ----------
+    {layer}
+    {model}
+    {against}
+    {parts}
+
+    Notes
+    -----
+    {computed}
+
+    {aesthetics}
+    """
+
+    DEFAULT_PARAMS = {**FIGURE_PARAMS, "stat": "model_residual"}

@@ -1,0 +1,150 @@
+from __future__ import annotations
+
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+from warnings import warn
+
+import numpy as np
+from plotnine import geom_point
+from plotnine.exceptions import PlotnineError, PlotnineWarning
+
+from ..docstrings import documented
+from ..pipeline.bases import LAYER_PARAMS
+from . import curves
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from ..pipeline.layer_rows import LayerRows, Piece
+    from ..pipeline.panels import Panel
+    from ..pipeline.view import View
+
+_ROWS_PER_BIN = 5
+
+
+@documented
+class geom_partial_bins(curves.curve_geom):
+    """
+    Means in bins of equal weight, with intervals under the model's errors.
+
+    On added-variable axes this is the classic binned scatter plot. On
+    component-plus-residual axes the bins are estimated together with the controls,
+    so they show the true shape. Tied values stay in one bin. For a figure of bins
+    alone, give the whole-figure geom ``points=False``.
+
+    Parameters
+    ----------
+    {layer}
+    bins : int, optional
+        The number of bins. The default is 20, or fewer to leave five rows in each.
+    se : bool, default True
+        Draw the intervals.
+    level : float, default 0.95
+        Their confidence level.
+
+    Notes
+    -----
+    {aesthetics}
+    """
+
+    DEFAULT_AES = {
+        "alpha": 1,
+        "color": "black",
+        "shape": "o",
+        "size": 2.4,
+        "stroke": 0.45,
+    }
+    DEFAULT_PARAMS: dict[str, Any] = {
+        **LAYER_PARAMS,
+        "bins": None,
+        "se": True,
+        "level": 0.95,
+    }
+    BUILD_ORDER = 0
+    legend_key_size = staticmethod(geom_point.legend_key_size)
+
+    @staticmethod
+    def draw_legend(data: Any, da: Any, lyr: Any) -> Any:
+        data["fill"] = None
+        return geom_point.draw_legend(data, da, lyr)
+
+    def partial_frame(self, rows: LayerRows) -> pd.DataFrame:
+        from ..regression.errors import (
+            MAX_BINS,
+            Unfittable,
+            check_count,
+            check_fraction,
+        )
+
+        check_fraction("level", self.params["level"])
+        if (bins := self.params["bins"]) is not None:
+            check_count("bins", bins)
+            if bins > MAX_BINS:
+                raise PlotnineError(
+                    f"bins={bins} is past the limit of {MAX_BINS}. Use fewer."
+                )
+        parts = []
+        pieces = rows.pieces(("color", "shape", "group"), split=True)
+        for parent, together in groupby(pieces, lambda piece: piece.parent):
+            try:
+                parts += self._bin(rows.views[parent], list(together))
+            except Unfittable as error:
+                warn(
+                    f"geom_partial_bins : {error.message}",
+                    PlotnineWarning,
+                    stacklevel=2,
+                )
+        for piece, bins in parts if not rows.context.draws_points else ():
+            rows.axis.stop_curves_near(piece.view.panel, bins["x"])
+        return rows.assemble(parts)
+
+    def _bin(
+        self, view: View, pieces: list[Piece]
+    ) -> list[tuple[Piece, dict[str, Any]]]:
+        """
+        Each piece has bins of its own, but all are estimated in one regression.
+        """
+        from ..regression.arrays import take
+        from ..regression.bins import binned_means, quantile_bins
+
+        codes, starts = np.empty(len(view), np.intp), [0]
+        for piece in pieces:
+            part = piece.view
+            count = self.params["bins"] or min(max(len(part) // _ROWS_PER_BIN, 2), 20)
+            weight = take(view.partial.fit.outcome.weight, part.index)
+            own = quantile_bins(
+                part.x, weight, len(part) if view.is_on_factor else count
+            )
+            codes[slice(None) if piece.rows is None else piece.rows] = own + starts[-1]
+            starts.append(starts[-1] + int(own.max()) + 1)
+        bins = binned_means(
+            view.partial,
+            view.index,
+            codes,
+            self.params["level"] if self.params["se"] else None,
+        )
+        columns = {
+            "x": bins.x,
+            "y": bins.y,
+            "ymin": bins.y - bins.margin,
+            "ymax": bins.y + bins.margin,
+            "count": bins.count,
+        }
+        parts = []
+        for piece, start, stop in zip(pieces, starts, starts[1:], strict=False):
+            own_columns = {name: values[start:stop] for name, values in columns.items()}
+            own_columns["x"] = own_columns["x"] + view.lanes.get(piece.slice_code, 0)
+            parts.append((piece, own_columns))
+        return parts
+
+    def draw_curve(
+        self, curve: dict[str, Any], look: dict[str, Any], panel: Panel
+    ) -> None:
+        from ..drawing.styles import one_rgba
+        from ..pipeline.panels import SIZE_FACTOR
+
+        colour = one_rgba(look["color"], look["alpha"])
+        curves.draw_intervals(curve, colour, look["stroke"] * SIZE_FACTOR, panel)
+        curves.draw_estimates(
+            curve, colour, look["shape"], look["size"] * SIZE_FACTOR, panel
+        )

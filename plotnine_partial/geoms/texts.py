@@ -1,0 +1,36 @@
+"""What the labels and the summary share."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from ..pipeline.bases import partial_geom
+
+if TYPE_CHECKING:
+    from ..pipeline.layer_rows import LayerRows
+    from ..pipeline.panels import Panel
+
+TEXT_AES = {
+    "alpha": 1,
+    "color": "#1a1a1a",
+    "family": None,
+    "fontstyle": "normal",
+    "fontweight": "normal",
+    "size": None,
+}
+
+
+class text_geom(partial_geom):
+    def use_theme(self, rows: LayerRows) -> None:
+        self.DEFAULT_AES = {**self.DEFAULT_AES, "size": rows.context.text_size}
+
+    @staticmethod
+    def draw_legend(data: Any, da: Any, lyr: Any) -> Any:
+        return da  # the points' keys already explain the colours
+
+    @staticmethod
+    def text_style(row: dict[Any, Any], panel: Panel) -> dict[str, Any]:
+        style = {name: row[name] for name in TEXT_AES}
+        if not isinstance(style["family"], str | list):
+            del style["family"]
+        return {**style, "zorder": panel.layering["zorder"]}

@@ -1,0 +1,1 @@
+"""The one place that touches plotnine's build steps and undocumented names."""

@@ -1,0 +1,111 @@
+"""What the public stats and geoms have in common."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from plotnine.exceptions import PlotnineError
+from plotnine.geoms.geom import geom
+from plotnine.stats.stat import stat
+
+from .layers import install
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from plotnine import ggplot
+
+    from .layer_rows import LayerRows
+
+LAYER_PARAMS = {"stat": "identity", "position": "identity", "na_rm": False}
+MODEL_PARAMS = {
+    "geom": "partial_point",
+    "position": "identity",
+    "na_rm": False,
+    "controls": None,
+    "absorb": None,
+    "model": None,
+    "family": None,
+    "offset": None,
+    "vcov": "iid",
+    "cluster": None,
+    "fit_by": "panel",
+    "add_means": False,
+    "sample": None,
+    "progress": True,
+}
+
+
+class partial_stat(stat):
+    """
+    Names the model. The fit comes earlier in the build than a stat can act,
+    so by the time this runs its rows are in partial coordinates already.
+    """
+
+    KIND: ClassVar[str]
+    DEFAULT_AES: dict[str, Any] = {"weight": None}
+    #: Set on the copy that one build works with
+    is_placed = False
+
+    def __init__(self, mapping: Any = None, data: Any = None, **kwargs: Any) -> None:
+        from ..regression.errors import check_count
+        from ..regression.spec import Spec
+
+        if "weight" in kwargs:
+            raise PlotnineError("Regression weights are mapped: use aes(weight=...).")
+        super().__init__(mapping, data, **kwargs)
+        self.spec = Spec.from_params(self.KIND, self.params)
+        if self.params["sample"] is not None:
+            check_count("sample", self.params["sample"])
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> stat:
+        # Every + copies the plot, and a fitted model holds all of its data.
+        memo[id(self.params["model"])] = self.params["model"]
+        return super().__deepcopy__(memo)
+
+    def __radd__(self, other: ggplot) -> ggplot:
+        return super().__radd__(install(other))
+
+    def compute_layer(self, data: pd.DataFrame, layout: Any) -> pd.DataFrame:
+        if not self.is_placed:
+            raise PlotnineError(
+                f"stat='{self.KIND}' cannot put the plot into partial coordinates. "
+                f"Write stat_{self.KIND}(geom='point') instead. If you did, this "
+                "version of plotnine is not supported: upgrade plotnine_partial."
+            )
+        return data
+
+
+class partial_geom(geom):
+    """
+    A geom that makes its own rows from the plot's fits.
+    """
+
+    #: Whether scale limits remove its rows. Lines are clipped instead.
+    CENSORED = False
+    #: Layers with lower numbers make their rows first
+    BUILD_ORDER = 1
+
+    def __radd__(self, other: ggplot) -> ggplot:
+        return super().__radd__(install(other))
+
+    def partial_frame(self, rows: LayerRows) -> pd.DataFrame:
+        """
+        The layer's rows: PANEL, positions as numbers, and mapped aesthetics.
+        """
+        raise NotImplementedError
+
+    def draw_layer(self, data: pd.DataFrame, layout: Any, coord: Any) -> None:
+        from .panels import Panel, split_by
+
+        for number, rows in split_by(data, "PANEL"):
+            self.draw_partial(rows, Panel(layout, coord, int(number), self.params))
+
+    def draw_partial(self, data: pd.DataFrame, panel: Any) -> None:
+        raise NotImplementedError
+
+    def handle_na(self, data: pd.DataFrame) -> pd.DataFrame:
+        needed = data.columns.intersection(
+            list(self.REQUIRED_AES | self.NON_MISSING_AES)
+        )
+        has_missing = any(data[name].hasnans for name in needed)
+        return super().handle_na(data) if self.CENSORED and has_missing else data

@@ -1,0 +1,43 @@
+"""What the layers of one build share."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from ..regression.arrays import Ints
+from .axis import Axis
+from .scene import Scene
+from .view import View
+
+
+class Context:
+    def __init__(self, scene: Scene, axis: Axis, theme: Any, lead_geom: Any) -> None:
+        self.scene, self.axis = scene, axis
+        self.draws_points = (
+            type(lead_geom).__name__ != "geom_blank"
+            and lead_geom.params.get("points") is not False
+        )
+        #: Annotations are a little smaller than the tick labels, in points
+        self.text_size = 0.9 * theme.getp(("axis_text_x", "size"), 8.8)
+        #: By panel, the rows that have a label
+        self.labelled: dict[int, list[Ints]] = {}
+
+    def thinned(self, views: list[View], size: int | None) -> list[View]:
+        """
+        A seeded sample of each panel's rows, with those that have a label.
+        """
+        if size is None:
+            return views
+        totals = np.bincount([v.panel for v in views], [len(v) for v in views])
+        generator, thinned = np.random.default_rng(0), []
+        for view in views:
+            share = min(round(size * len(view) / totals[view.panel]), len(view))
+            chosen = generator.choice(len(view), share, replace=False)
+            if labelled := self.labelled.get(view.panel):
+                chosen = np.append(
+                    chosen, np.flatnonzero(np.isin(view.row, np.concatenate(labelled)))
+                )
+            thinned.append(view.subset(np.unique(chosen)))
+        return thinned

@@ -1,0 +1,54 @@
+"""A panel, as the geoms draw on it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from plotnine import coord_cartesian, coord_flip
+from plotnine._utils import SIZE_FACTOR
+from plotnine.scales.scale_shape import FILLED_SHAPES
+
+from ..regression.arrays import Floats
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+__all__ = ["FILLED_SHAPES", "SIZE_FACTOR", "Panel", "split_by"]
+
+
+class Panel:
+    def __init__(
+        self, layout: Any, coord: Any, number: int, params: dict[str, Any]
+    ) -> None:
+        self.ax: Axes = layout.axs[number - 1]
+        self.is_flipped = isinstance(coord, coord_flip)
+        self.layering = {"zorder": params["zorder"], "rasterized": params["raster"]}
+        self._coord, self._view = coord, layout.panel_params[number - 1]
+
+    def xy(self, x: Any, y: Any) -> Floats:
+        """
+        Positions on the scales, as an n x 2 array in the axes' data coordinates.
+        """
+        if not isinstance(self._coord, coord_cartesian):
+            frame = pd.DataFrame({"x": np.asarray(x), "y": np.asarray(y), "group": 1})
+            frame = self._coord.transform(frame, self._view)
+            x, y = frame["x"], frame["y"]
+        return np.column_stack([y, x] if self.is_flipped else [x, y])
+
+
+def split_by(data: pd.DataFrame, column: str) -> Iterator[tuple[Any, pd.DataFrame]]:
+    """
+    As `groupby`, but with no copy where the rows are in order.
+    """
+    if not len(data):
+        return
+    keys = np.asarray(data[column])
+    if (keys[1:] < keys[:-1]).any():
+        order = np.argsort(keys, kind="stable")
+        data, keys = data.iloc[order], keys[order]
+    bounds = [0, *(np.flatnonzero(keys[1:] != keys[:-1]) + 1), len(keys)]
+    for start, stop in zip(bounds, bounds[1:], strict=False):
+        yield keys[start], data.iloc[start:stop]

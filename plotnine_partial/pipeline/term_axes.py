@@ -1,0 +1,109 @@
+"""Give each panel of facet_term its own x scale and title."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import pandas as pd
+from mizani.breaks import breaks_date, breaks_extended
+from plotnine import coord_flip, scale_x_continuous, scale_x_datetime
+from plotnine import theme as make_theme
+from plotnine.exceptions import PlotnineError
+from plotnine.iapi import strip_label_details
+
+from ..regression import values
+from .scene import Scene
+from .titles import DefaultTitle, literal, x_title
+
+
+class Widened(float):
+    """
+    A panel spacing that has room for titles, and knows what it was before.
+    """
+
+    base: float
+
+
+class TermAxes:
+    """
+    The terms are axis titles, unless one title was asked for or the axis is
+    shared. Then they go in the strips, as in any other facet.
+    """
+
+    def __init__(self, facet: Any, scene: Scene, plot: Any) -> None:
+        self.variable = facet.variable
+        self.side = "y" if isinstance(plot.coordinates, coord_flip) else "x"
+        self.templates = {view.partial.term: view.partial.axis for view in scene.views}
+        self.names = {term: scene.readable(term) for term in scene.terms}
+        self.titles = {
+            t: x_title(scene, self._labelled(facet, t), t) for t in scene.terms
+        }
+        self.has_own_titles = (
+            facet.free[self.side]
+            and isinstance(plot.labels.x, DefaultTitle)
+            and getattr(plot.scales.x, "name", None) is None
+            and not plot.theme.T.is_blank(f"axis_title_{self.side}")
+        )
+        in_strips = "Term | others" if scene.spec.kind == "added_variable" else ""
+        # A blank title keeps the room for those of the outermost panels.
+        self.shared_title = " " if self.has_own_titles else in_strips
+
+    def _labelled(self, facet: Any, term: str) -> str:
+        details = strip_label_details({self.variable: term}, {"dimension": "cols"})
+        text = facet.labeller(details).text()
+        return self.names[term] if text == term else str(text)
+
+    def adapt_scales(self, scales: Any, layout: pd.DataFrame) -> None:
+        for number, term in zip(layout["SCALE_X"], layout[self.variable], strict=True):
+            given, template = scales[number - 1], self.templates.get(term)
+            if template is None or template.dtype.kind not in "OM":
+                if (
+                    given.breaks is True
+                    and given.labels is True
+                    and given.is_linear_scale
+                ):
+                    given.breaks = breaks_extended(4)  # small panels fit fewer labels
+                continue
+            if len(scales) < len(layout) and len(self.templates) > 1:
+                raise PlotnineError(
+                    f"`{term}` is not a number, so it cannot share an x scale with "
+                    "other terms. Use facet_term(scales='free')."
+                )
+            scales[number - 1] = _own_scale(template, given.name)
+
+    def draw_titles(self, axs: list[Any], layout: pd.DataFrame, theme: Any) -> None:
+        if not self.has_own_titles:
+            return
+        element = f"axis_title_{self.side}"
+        style = {
+            name: value
+            for name in ("size", "color", "family", "weight", "style")
+            if (value := theme.getp((element, name))) is not None
+        }
+        size = style.get("size", 11)
+        for ax, term in zip(axs, layout[self.variable], strict=True):
+            getattr(ax, f"set_{self.side}label")(
+                self.titles[term], labelpad=0.3 * size, **style
+            )
+        # plotnine's layout takes no notice of an Axes' own label.
+        spacing = "panel_spacing_y" if self.side == "x" else "panel_spacing_x"
+        base = theme.getp(spacing)
+        base = getattr(base, "base", base)
+        lines = 0.9 + 1.1 * max(title.count("\n") + 1 for title in self.titles.values())
+        widened = Widened(base + lines * size / 72 / theme.getp("figure_size")[0])
+        widened.base = base
+        theme += make_theme(**{spacing: widened})  # type: ignore[arg-type]
+
+
+def _own_scale(template: pd.Series, name: str | None) -> Any:
+    if not values.is_factor(template):
+        return scale_x_datetime(name=name, breaks=breaks_date(3))
+    levels = template.cat.categories
+    return scale_x_continuous(
+        name=name,
+        breaks=list(range(1, len(levels) + 1)),
+        labels=[literal(level) for level in levels],
+        minor_breaks=False,
+        limits=(0.4, len(levels) + 0.6),
+        expand=(0, 0),
+    )

@@ -1,0 +1,1 @@
+"""The stats that put a plot into partial coordinates."""

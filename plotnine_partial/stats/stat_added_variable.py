@@ -1,0 +1,27 @@
+from __future__ import annotations
+
+from ..docstrings import documented
+from ..pipeline.bases import MODEL_PARAMS, partial_stat
+
+
+@documented
+class stat_added_variable(partial_stat):
+    """
+    Plot x and y, each net of the model's other terms.
+
+    The slope through these points is the coefficient of x. Every layer that
+    inherits the plot's x and y follows into the same coordinates.
+
+    Parameters
+    ----------
+    {layer}
+    {geom}
+    {model}
+
+    Notes
+    -----
+    {computed}
+    """
+
+    KIND = "added_variable"
+    DEFAULT_PARAMS = MODEL_PARAMS

@@ -1,0 +1,34 @@
+from __future__ import annotations
+
+from ..docstrings import documented
+from ..pipeline.bases import MODEL_PARAMS, partial_stat
+
+
+@documented
+class stat_component_residual(partial_stat):
+    """
+    Plot a variable against its component plus the residual.
+
+    The component sums every term in the variable, so a polynomial, a spline or
+    a factor is one panel. An interaction has a curve for each slice of the
+    moderator.
+
+    Parameters
+    ----------
+    {layer}
+    {geom}
+    {model}
+    {component}
+
+    Notes
+    -----
+    {computed}
+    """
+
+    KIND = "component_residual"
+    DEFAULT_PARAMS = {
+        **MODEL_PARAMS,
+        "center": False,
+        "method": "linear",
+        "slices": None,
+    }

@@ -1,0 +1,167 @@
+"""The numbers behind a partial plot."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from .geoms.geom_partial_fit import geom_partial_fit
+
+if TYPE_CHECKING:
+    from plotnine import ggplot
+
+    from .pipeline.axis import Axis
+    from .pipeline.build import Build
+    from .pipeline.view import View
+
+_POINT_COLUMNS = (
+    "row",
+    "x",
+    "y",
+    "residual",
+    "weight",
+    "hat",
+    "cooks_d",
+    "student",
+    "dfbetas",
+)
+
+
+def partial_data(plot: ggplot, what: str = "points") -> pd.DataFrame:
+    """
+    The plotted numbers of a partial plot.
+
+    Parameters
+    ----------
+    plot : ggplot
+        A plot with a partial layer. It is not changed.
+    what : {"points", "fit"}, default "points"
+        The rows, or the fitted curves whether they are drawn or not.
+
+    Returns
+    -------
+    DataFrame
+        ``panel``, ``term`` and the facet variables, with
+
+        - for points: ``row`` (the 0-based position in the plot's data), ``x``,
+          ``y``, ``residual``, ``weight``, ``hat``, ``cooks_d``, ``student`` and
+          ``dfbetas``;
+        - for the fit: ``x``, ``y``, ``ymin`` and ``ymax``.
+
+        A factor adds ``level``, and an interaction ``slice``. Under ``facet_term``,
+        ``x`` is numeric in every panel: levels count from 1, and dates are days
+        since 1970.
+    """
+    from .pipeline.build import fitted_build
+    from .regression.errors import check_choice
+
+    check_choice("what", what, ("points", "fit"))
+    build, axis = fitted_build(plot)
+    parts = []
+    for view in build.scene.views:
+        if what == "points":
+            columns = {name: view.computed(name) for name in _POINT_COLUMNS}
+            parts.append((view, _described(view, columns, view.slice_codes)))
+        else:
+            parts += [
+                (view, curve) for curve in _curves(view, axis, _drawn_level(build))
+            ]
+    table = _stacked(parts, build)
+    return table.assign(x=axis.raw_values(table["x"].to_numpy()))
+
+
+def partial_summary(plot: ggplot, level: float | None = None) -> pd.DataFrame:
+    """
+    The regression table of a partial plot: a row for each coefficient shown.
+
+    Parameters
+    ----------
+    plot : ggplot
+        A plot with a partial layer. It is not changed.
+    level : float, optional
+        The confidence level. The default is that of the plot's band, or 0.95.
+
+    Returns
+    -------
+    DataFrame
+        ``panel``, ``term``, ``estimate``, ``std_error``, ``statistic``, ``df``,
+        ``p_value``, ``conf_low``, ``conf_high``, ``partial_r2``, ``n``,
+        ``n_dropped`` and the facet variables, in panel order. ``df`` is infinite
+        where the intervals are normal.
+    """
+    from .pipeline.build import fitted_build
+    from .regression.errors import check_fraction
+    from .regression.inference import coefficient_row
+
+    build, _ = fitted_build(plot)
+    level = _drawn_level(build) if level is None else level
+    check_fraction("level", level)
+    parts = []
+    for view in build.scene.views:
+        fit = view.partial.fit
+        for column in view.partial.shown:
+            row = {
+                "term": fit.design.names[column],
+                **coefficient_row(fit, column, level),
+            }
+            row |= {"n": fit.n, "n_dropped": view.n_dropped}
+            parts.append((view, {name: [value] for name, value in row.items()}))
+    return _stacked(parts, build)
+
+
+def _drawn_level(build: Build) -> float:
+    fits = (
+        layer.geom for layer in build.layers if isinstance(layer.geom, geom_partial_fit)
+    )
+    return next((geom.params["level"] for geom in fits), 0.95)
+
+
+def _curves(view: View, axis: Axis, level: float) -> list[dict[str, Any]]:
+    from .pipeline.fit_curve import fit_curve
+
+    codes = view.slice_codes
+    if codes is None:
+        return [_described(view, fit_curve(view, 0, axis, level), None)]
+    curves = []
+    for code in np.unique(codes):
+        curve = fit_curve(view.subset(np.flatnonzero(codes == code)), code, axis, level)
+        curves.append(_described(view, curve, np.full(len(curve["x"]), code)))
+    return curves
+
+
+def _described(view: View, columns: dict[str, Any], slice_codes: Any) -> dict[str, Any]:
+    levels, slices = view.partial.levels, view.partial.slices
+    if levels is not None:
+        columns["level"] = np.asarray(levels, dtype=object)[
+            columns["x"].astype(int) - 1
+        ]
+    if slices is not None:
+        columns["slice"] = np.array(slices.labels, dtype=object)[slice_codes]
+    return columns
+
+
+def _stacked(parts: list[tuple[View, dict[str, Any]]], build: Build) -> pd.DataFrame:
+    sizes = [len(next(iter(columns.values()))) for _, columns in parts]
+    each = np.repeat(np.arange(len(parts)), sizes)
+    views = [view for view, _ in parts]
+    table: dict[str, Any] = {
+        "panel": np.array([view.panel for view in views], int)[each],
+        "term": pd.Series([view.partial.term for view in views]).array.take(each),
+    }
+    for name in dict.fromkeys(name for _, columns in parts for name in columns):
+        table[name] = np.concatenate([
+            columns[name] if name in columns else np.full(size, None)
+            for (_, columns), size in zip(parts, sizes, strict=True)
+        ])  # fmt: skip
+    keys = pd.DataFrame([view.keys for view in views])
+    for name in map(str, keys):
+        is_repeat = name == "slice" and name not in build.scene.source.table
+        if not (is_repeat and name in table) and not (
+            build.scene.by_term and name == build.scene.facet_variable
+        ):
+            table[f"{name}_facet" if name in table else name] = keys[name].array.take(
+                each
+            )
+    return pd.DataFrame(table, copy=False)
