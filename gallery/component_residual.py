@@ -1,0 +1,17 @@
+"""A component-plus-residual plot
+
+The dashed smoother bends away from the model's line: fuel economy falls faster
+over the first 150 horsepower than after it.
+"""
+
+from plotnine import aes, ggplot, theme, theme_bw
+from plotnine.data import mtcars
+
+from plotnine_partial import geom_component_residual
+
+plot = (
+    ggplot(mtcars, aes("hp", "mpg"))
+    + geom_component_residual(controls="wt", center=True)
+    + theme_bw(base_size=8)
+    + theme(figure_size=(3.5, 2.7))
+)
