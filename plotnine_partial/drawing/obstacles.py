@@ -28,44 +28,56 @@ class Obstacles:
         self.to_points = Affine2D().translate(*-ax.bbox.min).scale(1 / per_point)
         self.size = ax.bbox.size / per_point
         self._shape = tuple(np.ceil(np.maximum(self.size, 1)).astype(int))
-        ink = {kind: np.zeros(self._shape) for kind in ("points", "lines", "bands")}
+        ink: dict[str, list[Array]] = {
+            kind: [] for kind in ("points", "lines", "bands")
+        }
         self._discs: list[tuple[Array, Array]] = []
         for line in ax.lines:
             if line.get_visible() and line not in ignored:
                 vertices = (line.get_transform() + self.to_points).transform(
                     line.get_xydata()
                 )
-                ink["lines"] += self._count(self._trace([vertices]))
+                ink["lines"].append(self._cells(self._trace([vertices])))
         for artist in ax.collections:
             if not artist.get_visible() or artist in ignored:
                 continue
             if isinstance(artist, PathCollection):
                 kind = "lines" if isinstance(artist, Rug) else "points"
-                ink[kind] += self._markers(artist)
+                ink[kind].append(self._markers(artist))
             elif isinstance(artist, LineCollection | PolyCollection):
                 transform = artist.get_transform() + self.to_points
                 paths = [
                     transform.transform(path.vertices) for path in artist.get_paths()
                 ]
                 kind = "lines" if isinstance(artist, LineCollection) else "bands"
-                ink[kind] += self._count(self._trace(paths))
-        ink["lines"] = ink["lines"].clip(max=1)
-        self._sums = {
-            kind: np.pad(grid.cumsum(0).cumsum(1), (1, 0)) for kind, grid in ink.items()
-        }
+                ink[kind].append(self._cells(self._trace(paths)))
+        self._ink = ink
+        self._sums: dict[str, Array] = {}
+
+    def _summed(self, kind: str) -> Array:
+        if kind not in self._sums:
+            sums = np.zeros(np.add(self._shape, 1), np.int32)
+            for cells in self._ink[kind]:
+                if kind == "points":
+                    np.add.at(sums.reshape(-1), cells, np.int32(1))
+                else:
+                    sums.flat[cells] = 1
+            self._sums[kind] = sums.cumsum(1, out=sums).cumsum(0, out=sums)
+        return self._sums[kind]
 
     def under(self, kind: str, centres: Array, halves: Array) -> Array:
         """
-        How much of one kind of ink lies in each box.
+        How much of one kind of ink lies in each box: markers, or length of line.
         """
         low = np.rint(centres - halves).astype(int).clip(0, self._shape)
         high = np.rint(centres + halves).astype(int).clip(0, self._shape)
         (x0, y0), (x1, y1), sums = (
             np.moveaxis(low, -1, 0),
             np.moveaxis(high, -1, 0),
-            self._sums[kind],
+            self._summed(kind),
         )
-        return (sums[x1, y1] - sums[x0, y1] - sums[x1, y0] + sums[x0, y0]).round(6)  # type: ignore[no-any-return]
+        total = sums[x1, y1] - sums[x0, y1] - sums[x1, y0] + sums[x0, y0]
+        return total / (len(_RING) if kind == "points" and self._discs else 1)  # type: ignore[no-any-return]
 
     def radii_at(self, anchors: Array) -> Array:
         """
@@ -84,26 +96,32 @@ class Obstacles:
             along = int(artist.side in "lr")
             depth = np.arange(artist.length * self.size[1 - along] + 1)
             depth = depth if artist.side in "bl" else self.size[1 - along] - depth
-            places = np.argwhere(self._count(centres.clip(0, self.size - 1e-6)))[
-                :, along
-            ]
+            places = np.flatnonzero(
+                np.bincount(
+                    np.nan_to_num(centres[:, along])
+                    .clip(0, self.size[along])
+                    .astype(int)
+                )
+            )
             ticks = np.stack(np.meshgrid(places, depth), axis=-1).reshape(-1, 2)
-            return self._count(ticks[:, ::-1] if along else ticks)
+            return self._cells(ticks[:, ::-1] if along else ticks)
         if len(centres) > _OUTLINED or not len(artist.get_sizes()):
-            return self._count(centres)
+            return self._cells(centres)
         radii = np.resize(np.sqrt(artist.get_sizes()), len(centres)) / 2
         radii += np.resize(artist.get_linewidth(), len(centres)) / 2
         self._discs.append((centres, radii))
         ring = (centres @ [1, 1j])[:, None] + radii[:, None] * _RING
-        return self._count(
-            np.column_stack([ring.real.ravel(), ring.imag.ravel()])
-        ) / len(_RING)
+        return self._cells(np.column_stack([ring.real.ravel(), ring.imag.ravel()]))
 
-    def _count(self, places: Array) -> Array:
+    def _cells(self, places: Array) -> Array:
         x, y = places.T
         inside = (x >= 0) & (x < self._shape[0]) & (y >= 0) & (y < self._shape[1])
-        cells = x[inside].astype(np.intp) * self._shape[1] + y[inside].astype(np.intp)
-        return np.bincount(cells, minlength=np.prod(self._shape)).reshape(self._shape)
+        # The table of sums starts with a row and a column of zeros.
+        return (
+            (x[inside].astype(np.intp) + 1) * (self._shape[1] + 1)
+            + y[inside].astype(np.intp)
+            + 1
+        )
 
     def _trace(self, paths: list[Array]) -> Array:
         """

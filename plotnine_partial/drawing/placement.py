@@ -11,17 +11,17 @@ from .raster import Array
 
 #: A label further than this from its marker gets a leader
 LEADER_GAP = 3.5
-_GAPS = np.array([0.6, 5, 8, 12, 17, 23, 30, 39, 50, 64, 82, 105])
+_GAPS = np.array([0.8, 5, 8, 12, 17, 23, 30, 39, 50, 64, 82, 105])
 _SLIDES = (-1, -0.7, -0.35, 0, 0.35, 0.7, 1)
 _SIDES = np.array(
     [(x, y) for y in (1, -1) for x in _SLIDES]
     + [(x, y) for x in (1, -1) for y in (-0.6, 0, 0.6)]
 )
 # What a label would travel to avoid each of these
-_COVERING_A_POINT = 70.0
-_NEAR_OTHER_POINTS = 7.0
-_COVERING_A_LINE = 26.0
-_CROSSED_LEADERS = 22.0
+_COVERING_A_POINT = 150.0
+_NEAR_OTHER_POINTS = 26.0
+_COVERING_A_LINE = 60.0
+_CROSSED_LEADERS = 35.0
 _HAVING_A_LEADER = 3.0
 _LEFT_OUT = 1000.0
 #: The search is bounded by a count of trials, never by a clock
@@ -93,11 +93,11 @@ def _candidates(
         end = anchor + aim * entry[..., None]
     start[~has_leader] = end[~has_leader] = np.nan
 
-    covered = obstacles.under("points", centre, half - 0.5)
+    covered = obstacles.under("points", centre, half - [0.5, 0.2])
     near = (
-        obstacles.under("points", centre, half + 3)
+        obstacles.under("points", centre, half + radius[..., None] * 2 + 1.5)
         - covered
-        - np.where(gap < 3, 0.75, 0)
+        - ~has_leader
     )
     cost = (
         gap
@@ -106,7 +106,7 @@ def _candidates(
         + 0.8 * abs(sides).min(axis=1)
     )
     cost += _COVERING_A_POINT * (0.5 * (covered > 0) + np.log1p(covered))
-    cost += _NEAR_OTHER_POINTS * near.clip(0, 2) * np.where(has_leader, 0.4, 1)
+    cost += _NEAR_OTHER_POINTS * near.clip(0, 2) * np.where(has_leader, 0.15, 1)
     cost += _COVERING_A_LINE * (obstacles.under("lines", centre, half) > 0)
     cost[(gap < 0) | (2 * half + 1 > obstacles.size).any(axis=-1)] = np.inf
     return Shapes(centre, half, start, end), cost

@@ -10,43 +10,44 @@ from matplotlib.colors import to_rgba
 from numpy.typing import NDArray
 
 
-def compact(column: pd.Series) -> NDArray[np.float64]:
+def compact(numbers: NDArray[Any]) -> NDArray[np.float64]:
     """
     A numeric column, cut to one entry if it is constant.
 
-    >>> compact(pd.Series([2, 2, 2])).tolist()
+    >>> compact(np.array([2, 2, 2])).tolist()
     [2.0]
     """
-    numbers = column.to_numpy()
-    if not numbers.strides[0] or (numbers == numbers[0]).all():
-        numbers = numbers[:1]
-    return numbers.astype(float)
+    return _cut(numbers).astype(float)
 
 
-def distinct(column: pd.Series) -> tuple[NDArray[Any], list[Any]]:
+def _cut(array: NDArray[Any]) -> NDArray[Any]:
+    return array[:1] if not array.strides[0] or (array == array[0]).all() else array
+
+
+def distinct(column: Any) -> tuple[NDArray[Any], list[Any]]:
     """
     Codes into a list of values, cut to one code if the column is constant.
     A missing value has code -1, and the list ends with `None` for it.
     """
-    if isinstance(column.array, pd.Categorical):
-        codes, values = column.array.codes, column.array.categories
+    if isinstance(column, pd.Categorical):
+        codes, values = column.codes, column.categories
     else:
         codes, values = pd.factorize(column)
-    return codes[:1] if (codes == codes[0]).all() else codes, [*values, None]
+    return _cut(codes), [*values, None]
 
 
-def rgba(colours: pd.Series, alpha: pd.Series | float) -> NDArray[np.float64]:
+def rgba(colours: Any, alpha: NDArray[Any]) -> NDArray[np.float64]:
     """
     As in plotnine, a colour with an opacity of its own keeps it.
 
-    >>> rgba(pd.Series(["red", None]), 0.5).tolist()
+    >>> rgba(np.array(["red", None]), np.array([0.5])).tolist()
     [[1.0, 0.0, 0.0, 0.5], [0.0, 0.0, 0.0, 0.0]]
     """
     codes, values = distinct(colours)
     palette = np.array(
         [to_rgba("none" if value in (None, "") else value) for value in values]
     )
-    opacity = compact(alpha) if isinstance(alpha, pd.Series) else np.array([alpha])
+    opacity = compact(alpha)
     result = palette[np.broadcast_to(codes, max(len(codes), len(opacity)))]
     result[:, 3] = np.where(result[:, 3] == 1, np.nan_to_num(opacity), result[:, 3])
     return result

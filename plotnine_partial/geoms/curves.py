@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from plotnine import geom_path
 
-from ..pipeline.bases import partial_geom
+from ..pipeline.bases import Columns, partial_geom
 
 if TYPE_CHECKING:
     from ..pipeline.panels import Panel
@@ -29,12 +29,13 @@ class curve_geom(partial_geom):
         data["alpha"] = 1
         return geom_path.draw_legend(data, da, lyr)
 
-    def draw_partial(self, data: pd.DataFrame, panel: Panel) -> None:
-        from ..pipeline.panels import split_by
+    def draw_partial(self, data: Columns, panel: Panel) -> None:
+        from ..pipeline.panels import runs
 
-        columns = {name: np.asarray(data[name]) for name in data}
-        for _, rows in split_by(pd.DataFrame({"group": columns["group"]}), "group"):
-            curve = {name: values[rows.index] for name, values in columns.items()}
+        order = np.argsort(data["group"], kind="stable")
+        columns = {name: np.asarray(values)[order] for name, values in data.items()}
+        for _, rows in runs(columns["group"]):
+            curve = {name: values[rows] for name, values in columns.items()}
             self.draw_curve(
                 curve, {name: values[0] for name, values in curve.items()}, panel
             )
@@ -62,6 +63,7 @@ def draw_band(x: Any, low: Any, high: Any, look: dict[str, Any], panel: Panel) -
         linewidths=0,
         **panel.layering,
     )
+    band.set_zorder(band.get_zorder() - 0.01)  # under the other curves' lines
     panel.ax.add_collection(band, autolim=False)
 
 
@@ -128,8 +130,8 @@ def draw_estimates(
         offset_transform=panel.ax.transData,
         sizes=[diameter**2],
         facecolors=[colour],
-        edgecolors=["white" if is_filled else colour],
-        linewidths=0.4 if is_filled else 1,
+        edgecolors=[colour],
+        linewidths=0 if is_filled else 1,
         **panel.layering,
     )
     panel.ax.add_collection(dots, autolim=False)

@@ -51,7 +51,7 @@ class geom_partial_bins(curves.curve_geom):
         "alpha": 1,
         "color": "black",
         "shape": "o",
-        "size": 2.4,
+        "size": 1.8,
         "stroke": 0.45,
     }
     DEFAULT_PARAMS: dict[str, Any] = {

@@ -78,7 +78,7 @@ class geom_partial_fit(curves.curve_geom):
                 curves.draw_intervals(curve, look["color"], style["linewidth"], panel)
             if has_line:
                 curves.draw_estimates(
-                    curve, look["color"], "o", 2 + 3 * style["linewidth"], panel
+                    curve, look["color"], "o", 1.5 + 2.5 * style["linewidth"], panel
                 )
             return
         if "ymin" in curve:

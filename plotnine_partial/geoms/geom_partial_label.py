@@ -9,8 +9,8 @@ import pandas as pd
 from plotnine.exceptions import PlotnineWarning
 
 from ..docstrings import documented
-from ..pipeline.bases import LAYER_PARAMS
-from .texts import TEXT_AES, text_geom
+from ..pipeline.bases import LAYER_PARAMS, Columns
+from .texts import TEXT_AES, records, text_geom
 
 if TYPE_CHECKING:
     from ..pipeline.layer_rows import LayerRows
@@ -88,13 +88,13 @@ class geom_partial_label(text_geom):
             rank=np.concatenate(ranks or [[]]),
         )
 
-    def draw_partial(self, data: pd.DataFrame, panel: Panel) -> None:
+    def draw_partial(self, data: Columns, panel: Panel) -> None:
         from ..drawing.annotations import Annotations
 
         annotations = Annotations.of(panel.ax)
         annotations.on_dropped = _warn_of_dropped
         for row, anchor in zip(
-            data.to_dict("records"), panel.xy(data["x"], data["y"]), strict=True
+            records(data), panel.xy(data["x"], data["y"]), strict=True
         ):
             annotations.add_label(
                 row["label"], anchor, row["rank"], **self.text_style(row, panel)

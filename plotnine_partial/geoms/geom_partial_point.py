@@ -1,12 +1,13 @@
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from plotnine import geom_point
 
 from ..docstrings import documented
-from ..pipeline.bases import LAYER_PARAMS, partial_geom
+from ..pipeline.bases import LAYER_PARAMS, Columns, partial_geom
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,34 +52,24 @@ class geom_partial_point(partial_geom, geom_point):
         self._count = len(frame)
         return frame
 
-    def use_defaults(
-        self, data: pd.DataFrame, aes_modifiers: dict[str, Any]
-    ) -> pd.DataFrame:
-        if "PANEL" in data:  # a legend's keys stay large enough to read
-            free = self.DEFAULT_AES.keys() - self.aes_params.keys() - set(data.columns)
-            magnitude = np.log10(max(self._count, 1))
-            size, alpha, grey = (
-                float(np.interp(magnitude, _MAGNITUDES, v))
-                for v in (_SIZES, _ALPHAS, _GREYS)
-            )
-            adapted: dict[str, Any] = {
-                "alpha": alpha,
-                "color": "#" + f"{round(grey * 255):02x}" * 3,
-            }
-            if {"size", "stroke", "shape", "fill"} <= free:
-                adapted |= {"size": size, "stroke": 0.0}
-            else:
-                adapted |= (
-                    {"size": 0.75 * size, "stroke": 0.25 * size}
-                    if "size" in free
-                    else {}
-                )
-            data = data.assign(
-                **{ae: value for ae, value in adapted.items() if ae in free}
-            )
-        return super().use_defaults(data, aes_modifiers)
+    def defaults(self, mapped: Collection[str]) -> dict[str, Any]:
+        free = self.DEFAULT_AES.keys() - self.aes_params.keys() - set(mapped)
+        magnitude = np.log10(max(self._count, 1))
+        size, alpha, grey = (
+            float(np.interp(magnitude, _MAGNITUDES, v))
+            for v in (_SIZES, _ALPHAS, _GREYS)
+        )
+        adapted: dict[str, Any] = {
+            "alpha": alpha,
+            "color": "#" + f"{round(grey * 255):02x}" * 3,
+        }
+        if {"size", "stroke", "shape", "fill"} <= free:
+            adapted |= {"size": size, "stroke": 0.0}
+        elif "size" in free:
+            adapted |= {"size": 0.75 * size, "stroke": 0.25 * size}
+        return self.DEFAULT_AES | adapted
 
-    def draw_partial(self, data: pd.DataFrame, panel: Panel) -> None:
+    def draw_partial(self, data: Columns, panel: Panel) -> None:
         from matplotlib.markers import MarkerStyle
 
         from ..drawing.cloud import VECTOR_MARKERS, Cloud
@@ -87,10 +78,14 @@ class geom_partial_point(partial_geom, geom_point):
 
         codes, shapes = distinct(data["shape"])
         for code in np.unique(codes):
-            rows = data if len(codes) == 1 else data[codes == code]
+            rows = (
+                data
+                if len(codes) == 1
+                else {k: v[codes == code] for k, v in data.items()}
+            )
             stroke = compact(rows["stroke"])
             edges = faces = rgba(rows["color"], rows["alpha"])
-            if shapes[code] in FILLED_SHAPES and rows["fill"].notna().any():
+            if shapes[code] in FILLED_SHAPES and (distinct(rows["fill"])[0] >= 0).any():
                 faces = rgba(rows["fill"], rows["alpha"])
             # As in geom_point, a shape made of lines is stroked once, in its colour.
             is_lines = not MarkerStyle(shapes[code]).is_filled()

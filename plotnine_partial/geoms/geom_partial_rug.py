@@ -7,7 +7,7 @@ from plotnine import geom_rug
 from plotnine.exceptions import PlotnineError
 
 from ..docstrings import documented
-from ..pipeline.bases import LAYER_PARAMS, partial_geom
+from ..pipeline.bases import LAYER_PARAMS, Columns, partial_geom
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -60,7 +60,7 @@ class geom_partial_rug(partial_geom):
     def handle_na(self, data: pd.DataFrame) -> pd.DataFrame:
         return data  # a row outside one axis's limits keeps its tick on the other
 
-    def draw_partial(self, data: pd.DataFrame, panel: Panel) -> None:
+    def draw_partial(self, data: Columns, panel: Panel) -> None:
         from ..drawing.cloud import VECTOR_MARKERS, Rug
         from ..drawing.styles import compact, rgba
         from ..pipeline.panels import SIZE_FACTOR

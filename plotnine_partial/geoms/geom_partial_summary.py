@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from ..docstrings import documented
-from ..pipeline.bases import LAYER_PARAMS
-from .texts import TEXT_AES, text_geom
+from ..pipeline.bases import LAYER_PARAMS, Columns
+from .texts import TEXT_AES, records, text_geom
 
 if TYPE_CHECKING:
     from ..pipeline.layer_rows import LayerRows
@@ -69,11 +69,8 @@ class geom_partial_summary(text_geom):
             parts.append((piece, {"label": [text]}))
         return rows.assemble(parts)
 
-    def draw_partial(self, data: pd.DataFrame, panel: Panel) -> None:
+    def draw_partial(self, data: Columns, panel: Panel) -> None:
         from ..drawing.annotations import Annotations
 
-        blocks = [
-            (row["label"], self.text_style(row, panel))
-            for row in data.to_dict("records")
-        ]
+        blocks = [(row["label"], self.text_style(row, panel)) for row in records(data)]
         Annotations.of(panel.ax).add_summary(blocks)

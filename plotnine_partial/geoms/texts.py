@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from ..pipeline.bases import partial_geom
+from ..pipeline.bases import Columns, partial_geom
 
 if TYPE_CHECKING:
     from ..pipeline.layer_rows import LayerRows
@@ -18,6 +18,12 @@ TEXT_AES = {
     "fontweight": "normal",
     "size": None,
 }
+
+
+def records(data: Columns) -> list[dict[str, Any]]:
+    return [
+        dict(zip(data, row, strict=True)) for row in zip(*data.values(), strict=True)
+    ]
 
 
 class text_geom(partial_geom):

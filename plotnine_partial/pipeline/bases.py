@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from plotnine.exceptions import PlotnineError
@@ -15,6 +16,10 @@ if TYPE_CHECKING:
     from plotnine import ggplot
 
     from .layer_rows import LayerRows
+    from .panels import Panel
+
+#: The rows of one panel: numpy arrays, and categoricals for colours and shapes
+Columns = dict[str, Any]
 
 LAYER_PARAMS = {"stat": "identity", "position": "identity", "na_rm": False}
 MODEL_PARAMS = {
@@ -94,13 +99,33 @@ class partial_geom(geom):
         """
         raise NotImplementedError
 
+    def defaults(self, mapped: Collection[str]) -> dict[str, Any]:
+        """
+        The panels' default aesthetics. A legend's are always DEFAULT_AES.
+        """
+        return self.DEFAULT_AES
+
+    def use_defaults(
+        self, data: pd.DataFrame, aes_modifiers: dict[str, Any]
+    ) -> pd.DataFrame:
+        if "PANEL" in data:
+            defaults = self.defaults(data.columns)
+            data = data.assign(
+                **{ae: v for ae, v in defaults.items() if ae not in data}
+            )
+        return super().use_defaults(data, aes_modifiers)
+
     def draw_layer(self, data: pd.DataFrame, layout: Any, coord: Any) -> None:
-        from .panels import Panel, split_by
+        from .panels import Panel, runs
 
-        for number, rows in split_by(data, "PANEL"):
-            self.draw_partial(rows, Panel(layout, coord, int(number), self.params))
+        if not data["PANEL"].is_monotonic_increasing:
+            data = data.sort_values("PANEL", kind="stable")
+        columns = {name: _bare(data[name]) for name in data}
+        for number, rows in runs(data["PANEL"]):
+            part = {name: column[rows] for name, column in columns.items()}
+            self.draw_partial(part, Panel(layout, coord, number, self.params))
 
-    def draw_partial(self, data: pd.DataFrame, panel: Any) -> None:
+    def draw_partial(self, data: Columns, panel: Panel) -> None:
         raise NotImplementedError
 
     def handle_na(self, data: pd.DataFrame) -> pd.DataFrame:
@@ -109,3 +134,7 @@ class partial_geom(geom):
         )
         has_missing = any(data[name].hasnans for name in needed)
         return super().handle_na(data) if self.CENSORED and has_missing else data
+
+
+def _bare(column: pd.Series) -> Any:
+    return column.array if column.dtype == "category" else column.to_numpy()

@@ -127,6 +127,8 @@ class Build:
         for layer in self.layers:
             if id(layer) not in following:
                 layer.compute_aesthetics(plot)
+        # The figure outlives the build, and should not keep the fits in memory.
+        del self.scene, self.followers
         self.stock.extend(
             layer for layer in self.layers if layer not in self.held.layers
         )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from plotnine.scales.scale_continuous import scale_continuous
 
 from ..regression import values
 from .aesthetics import at_stage
-from .panels import split_by
+from .position_scales import map_positions, train_positions
 
 #: A continuous scale maps up to this many values one by one, and a grid beyond
 PALETTE_STEPS = 2_048
@@ -18,9 +19,9 @@ PALETTE_STEPS = 2_048
 
 class Held:
     """
-    While plotnine builds, these layers hold only each panel's extremes, which
-    is all that trains a position scale. The other scales map each distinct value
-    once. At the end the layers get their rows back.
+    While plotnine builds, these layers are empty. The position scales learn only
+    each panel's extremes, and the others map each distinct value once. At the
+    end the layers get their rows back.
     """
 
     def __init__(self) -> None:
@@ -38,19 +39,10 @@ class Held:
         self.frames.append(frame)
         layer.data = pd.DataFrame({"PANEL": np.array([], int)})
 
-    def transform(self, scales: Any) -> None:
+    def transform(self, scales: Any, layout: Any) -> None:
         with np.errstate(all="ignore"):
             self.frames = [scales.transform_df(frame) for frame in self.frames]
-        extremes = [part for frame in self.frames for part in _extremes(frame)]
-        if extremes:
-            panels, x, y = (
-                np.concatenate(parts) for parts in zip(*extremes, strict=True)
-            )
-            for frame in self.frames:
-                if "x" in frame and values.is_factor(frame["x"]):
-                    x = pd.Categorical.from_codes(x, dtype=frame["x"].dtype)  # type: ignore[assignment]
-                    break
-            self.layers[0].data = pd.DataFrame({"PANEL": panels, "x": x, "y": y})
+        train_positions(self.frames, layout, scales)
 
     def train(self, scales: Any) -> None:
         for _, frame, scale, ae in self._mapped(scales):
@@ -82,43 +74,12 @@ class Held:
     def release(self, layout: Any) -> None:
         for layer, frame in zip(self.layers, self.frames, strict=True):
             if len(frame) and "x" in frame:
-                _map_positions(frame, layout, layer.geom.CENSORED)
+                map_positions(frame, layout, layer.geom.CENSORED)
             layer.data = _with_defaults(frame, layer) if len(frame) else frame
         self.frames = []
 
 
 _SCALED = {"x", "y", "alpha", "color", "fill", "linetype", "shape", "size", "stroke"}
-
-
-def _extremes(frame: pd.DataFrame) -> list[tuple[Any, Any, Any]]:
-    if "x" not in frame:
-        return []
-    found = []
-    for panel, rows in split_by(frame[[n for n in frame if n in _POSITIONS]], "PANEL"):
-        y = _range([rows[name] for name in rows if name in _HEIGHTS])
-        if values.is_factor(rows["x"]):
-            x = np.repeat(pd.unique(values.codes_of(rows["x"])), 2)
-        else:
-            x = _range([rows["x"]])
-        found.append((np.full(len(x), panel), x, np.resize(y, len(x))))
-    return found
-
-
-_HEIGHTS = {"y", "ymin", "ymax", "lower", "upper"}
-_POSITIONS = _HEIGHTS | {"x", "PANEL"}
-
-
-def _range(columns: list[pd.Series]) -> Any:
-    ends = []
-    for column in map(np.asarray, columns):
-        low, high = column.min(), column.max()
-        if not np.isfinite(low + high):
-            column = column[np.isfinite(column)]
-            low, high = (
-                (column.min(), column.max()) if len(column) else (np.nan, np.nan)
-            )
-        ends += [low, high]
-    return np.array([np.fmin.reduce(ends), np.fmax.reduce(ends)])
 
 
 def _distinct(column: pd.Series, scale: Any) -> tuple[Any, pd.Series]:
@@ -150,38 +111,6 @@ def _looked_up(palette: list[Any], codes: Any) -> Any:
     )
 
 
-def _map_positions(frame: pd.DataFrame, layout: Any, censor: bool) -> None:
-    for axis in "xy":
-        column = frame[axis]
-        scales = getattr(layout, f"panel_scales_{axis}")
-        is_factor = values.is_factor(column)
-        if not is_factor and not (
-            censor
-            and any(s.limits is not None or not s.is_linear_scale for s in scales)
-        ):
-            continue
-        positions = np.empty(len(frame))
-        for panel, rows in split_by(frame[[axis, "PANEL"]], "PANEL"):
-            scale = getattr(layout.get_scales(panel), axis)
-            if is_factor:
-                places = (
-                    pd.Index(scale.final_limits).get_indexer(column.cat.categories)
-                    + 1.0
-                )
-                mapped = np.where(places > 0, places, np.nan)[
-                    values.codes_of(rows[axis])
-                ]
-            else:
-                shown = rows[axis].to_numpy()
-                mapped = scale.map(np.where(np.isfinite(shown), shown, np.nan))
-            positions[rows.index] = mapped
-        frame[axis] = (
-            positions + frame.pop("jitter")
-            if is_factor and "jitter" in frame
-            else positions
-        )
-
-
 def _with_defaults(frame: pd.DataFrame, layer: Any) -> pd.DataFrame:
     geom, late = layer.geom, at_stage(layer.mapping, "after_scale")
     if late or not all(np.isscalar(value) for value in geom.aes_params.values()):
@@ -192,12 +121,19 @@ def _with_defaults(frame: pd.DataFrame, layer: Any) -> pd.DataFrame:
         }
         return geom.use_defaults(frame.assign(**plain), late)  # type: ignore[no-any-return]
     # A constant costs a byte a row at most.
-    first = geom.use_defaults(frame.iloc[:1].copy(), {})
     columns: dict[str, Any] = {name: frame[name].array for name in frame}
-    for name in first.columns.difference(frame.columns):
-        value = first[name].iloc[0]
-        if first[name].dtype.kind in "biuf":
+    defaults = {ae: v for ae, v in geom.defaults(columns).items() if ae not in columns}
+    for name, value in (defaults | geom.aes_params).items():
+        if isinstance(value, int | float | np.number):
             columns[name] = np.broadcast_to(value, len(frame))
         else:
-            columns[name] = _looked_up([value], np.zeros(len(frame), np.int8))
+            codes = np.broadcast_to(np.int8(-(value is None)), len(frame))
+            columns[name] = pd.Categorical.from_codes(
+                codes, dtype=_just(value or ""), validate=False
+            )
     return pd.DataFrame(columns, copy=False)
+
+
+@cache
+def _just(value: str) -> pd.CategoricalDtype:
+    return pd.CategoricalDtype(pd.Index([value], dtype=object))

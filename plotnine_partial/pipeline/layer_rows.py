@@ -182,8 +182,8 @@ class LayerRows:
         axes = {"x": "x", "y": "y"} if axes is None else axes
         columns: dict[str, Any] = {ae: along[axis] for ae, axis in axes.items()}
         aesthetics = self.aesthetics(views, names)
-        panels = np.repeat([v.panel for v in views], [len(v) for v in views]).astype(
-            np.int16
+        panels = np.array([v.panel for v in views], np.int16).repeat(
+            [len(v) for v in views]
         )
         return pd.DataFrame({**columns, **aesthetics, "PANEL": panels}, copy=False)
 

@@ -91,7 +91,7 @@ class PartialLayers(Layers):
 
     def transform(self, scales: Any) -> None:
         self.build.stock.transform(scales)
-        self.build.held.transform(scales)
+        self.build.held.transform(scales, self.build.layout)
 
     def compute_statistic(self, layout: Any) -> None:
         self.build.stock.compute_statistic(layout)

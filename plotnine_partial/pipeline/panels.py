@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from ..regression.arrays import Floats
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-__all__ = ["FILLED_SHAPES", "SIZE_FACTOR", "Panel", "split_by"]
+__all__ = ["FILLED_SHAPES", "SIZE_FACTOR", "Panel", "runs"]
 
 
 class Panel:
@@ -39,16 +39,15 @@ class Panel:
         return np.column_stack([y, x] if self.is_flipped else [x, y])
 
 
-def split_by(data: pd.DataFrame, column: str) -> Iterator[tuple[Any, pd.DataFrame]]:
+def runs(keys: Any) -> list[tuple[int, slice]]:
     """
-    As `groupby`, but with no copy where the rows are in order.
+    Each run of equal keys.
+
+    >>> runs([1, 1, 3])
+    [(1, slice(0, 2, None)), (3, slice(2, 3, None))]
     """
-    if not len(data):
-        return
-    keys = np.asarray(data[column])
-    if (keys[1:] < keys[:-1]).any():
-        order = np.argsort(keys, kind="stable")
-        data, keys = data.iloc[order], keys[order]
-    bounds = [0, *(np.flatnonzero(keys[1:] != keys[:-1]) + 1), len(keys)]
-    for start, stop in zip(bounds, bounds[1:], strict=False):
-        yield keys[start], data.iloc[start:stop]
+    keys = np.asarray(keys)
+    starts = (
+        [0, *(np.flatnonzero(keys[1:] != keys[:-1]) + 1).tolist()] if len(keys) else []
+    )
+    return [(int(keys[a]), slice(a, b)) for a, b in pairwise([*starts, len(keys)])]

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .scene import Scene
 
-LONGEST_CONTROLS = 26
+#: The characters that fit along the y axis of a single-column figure
+LONGEST_TITLE = 32
 
 
 class DefaultTitle(str):
@@ -47,10 +48,10 @@ def y_title(scene: Scene) -> str:
             "augmented": "Augmented component",
             "ceres": "CERES component",
         }
-        return f"{lead[scene.spec.method]} + residual, {response}"
+        return f"{lead[scene.spec.method]} + residual ({response})"
     is_working = scene.views[0].partial.fit.outcome.link
     residual = "Working residual" if is_working else "Residual"
-    return f"{residual}{' + mean' if scene.spec.add_means else ''}, {response}"
+    return f"{residual}{' + mean' if scene.spec.add_means else ''} ({response})"
 
 
 def _response(scene: Scene) -> str:
@@ -72,6 +73,7 @@ def _net_of(scene: Scene, name: str, term: str) -> str:
         return f"{name} (centred)" if design.intercept and not is_shifted else name
     controls = " + ".join(map(scene.readable, labels))
     shares_term = any(column in t.columns for t in others)
-    if len(controls) > LONGEST_CONTROLS or shares_term or len(scene.terms) > 1:
+    longest = max(len(scene.readable(term)), len(_response(scene))) + 3 + len(controls)
+    if longest > LONGEST_TITLE or shares_term or len(scene.terms) > 1:
         return f"{name} | others"
     return f"{name} | {controls}"

@@ -19,7 +19,7 @@ TOLERANCE = 1e-10
 MAX_ITERATIONS = 5_000
 #: The levels, beside those of the largest factor, up to which leverage is exact
 MAX_EXACT_LEVELS = 2_000
-_BATCH_CELLS = 20_000_000
+_BATCH_CELLS = 10_000_000
 
 
 def drop_singletons(factors: Sequence[Ints]) -> Bools:

@@ -55,7 +55,7 @@ def _conditional_means(component: Component) -> Floats:
     means = design.matrix(columns)
     for column in means.T:
         try:
-            model = loess(x, column.copy(), span=0.75, degree=2, statistics="none")
+            model = loess(x, column.copy(), span=0.75, degree=2)
             model.fit()
         except ValueError as error:
             raise Unfittable(
