@@ -147,6 +147,9 @@ class Annotations(Artist):
             + 1e-3 * np.arange(len(centres))
             + (np.arange(len(centres)) >= len(_CORNERS))
         )
+        for label in self.labels:  # a leader could not get out from under the text
+            anchor = (self.ax.transData + obstacles.to_points).transform(label.anchor)
+            cost += 1e6 * (abs(centres - anchor) < half + 2).all(axis=1)
         for low, high in taken:
             cost += 1e9 * ((centres + half > low) & (centres - half < high)).all(axis=1)
         best = int(cost.argmin())

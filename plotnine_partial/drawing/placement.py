@@ -11,7 +11,7 @@ from .raster import Array
 
 #: A label further than this from its marker gets a leader
 LEADER_GAP = 3.5
-_GAPS = np.array([0.8, 5, 8, 12, 17, 23, 30, 39, 50, 64, 82, 105])
+_GAPS = np.array([0.8, 5, 8, 12, 17, 23, 30, 39, 50, 64, 82, 105, 135])
 _SLIDES = (-1, -0.7, -0.35, 0, 0.35, 0.7, 1)
 _SIDES = np.array(
     [(x, y) for y in (1, -1) for x in _SLIDES]
@@ -23,9 +23,11 @@ _NEAR_OTHER_POINTS = 26.0
 _COVERING_A_LINE = 60.0
 _CROSSED_LEADERS = 35.0
 _HAVING_A_LEADER = 3.0
-_LEFT_OUT = 1000.0
+_LEFT_OUT = 5000.0
 #: The search is bounded by a count of trials, never by a clock
 _TRIALS = 110
+_ATTEMPTS = 12
+_EFFORT = 500
 
 
 @dataclass
@@ -127,21 +129,40 @@ class _Search:
         self.high = np.fmax(candidates.centre + candidates.half, candidates.start).max(
             axis=1
         )
+        self.ideal = cost.min(axis=1)
         self._known: dict[tuple[int, int, int], tuple[Array, Array]] = {}
 
     def run(self) -> None:
-        labels = range(len(self.cost))
-        for label in labels:
+        """
+        Labels that find no room go first in the next attempt. The attempt kept
+        is the one that leaves out the least important.
+        """
+        order, attempts = np.arange(len(self.cost)), []
+        for _ in range(max(min(_ATTEMPTS, _EFFORT // len(order)), 1)):
+            self._attempt(order)
+            left_out = (self.choice < 0) & np.isfinite(self.ideal)
+            attempts.append((left_out.tolist(), self.choice, self.paid))
+            if not left_out.any():
+                break
+            order = order[np.argsort(~left_out[order], kind="stable")]
+        _, self.choice, self.paid = min(attempts, key=lambda attempt: attempt[0])
+        self._improve(6, _TRIALS)
+
+    def _attempt(self, order: Array) -> None:
+        self.choice, self.paid = np.full(len(order), -1), np.full(len(order), _LEFT_OUT)
+        for label in order:
             self._settle(label)
-        ideal = self.cost.min(axis=1)
-        trials = _TRIALS
-        for _ in range(3):
+        if (self.choice < 0).any():
+            self._improve(_LEFT_OUT - 1, _TRIALS // 3)
+
+    def _improve(self, least_regret: float, trials: int) -> None:
+        for _ in range(2):
             # The labels that were left out come first, in order of importance.
-            regret = np.where(self.choice < 0, _LEFT_OUT, self.paid - ideal)
+            regret = np.where(self.choice < 0, _LEFT_OUT, self.paid - self.ideal)
             for label in np.argsort(-regret, kind="stable"):
-                if regret[label] > 6 and trials > 0 and np.isfinite(ideal[label]):
+                if regret[label] > least_regret and trials > 0 and np.isfinite(self.ideal[label]):
                     trials -= self._push_in(label)
-            for label in np.flatnonzero(self.paid > ideal):
+            for label in np.flatnonzero(self.paid > self.ideal + least_regret / 2):
                 self._settle(label)
 
     def _options(self, label: int) -> tuple[Array, Array, Array]:

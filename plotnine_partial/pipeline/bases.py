@@ -109,10 +109,9 @@ class partial_geom(geom):
         self, data: pd.DataFrame, aes_modifiers: dict[str, Any]
     ) -> pd.DataFrame:
         if "PANEL" in data:
-            defaults = self.defaults(data.columns)
-            data = data.assign(
-                **{ae: v for ae, v in defaults.items() if ae not in data}
-            )
+            for ae, value in self.defaults(data.columns).items():
+                if ae not in data:
+                    data[ae] = value  # plotnine expects this done in place
         return super().use_defaults(data, aes_modifiers)
 
     def draw_layer(self, data: pd.DataFrame, layout: Any, coord: Any) -> None:

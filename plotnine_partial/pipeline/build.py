@@ -49,7 +49,8 @@ class Build:
     def __init__(self, layers: list[Any], plot: Any) -> None:
         self.layers, self.lead = layers, _lead(layers)
         self.held, self.stock, self.layout = Held(), Layers(), plot.layout
-        self.is_complete = False
+        #: The build steps that plotnine has called
+        self.steps: set[str] = set()
         self.lead_mapping = merged_mapping(self.lead, plot.mapping)
         if {"x", "y"} & at_stage(self.lead_mapping, "after_stat").keys():
             raise PlotnineError(
@@ -75,7 +76,9 @@ class Build:
             self._set_up(
                 layer, plot, followed_axes(layer, plot.mapping, starting, source)
             )
-        self.lead.data = self.scene.facet_frame()
+        cells = self.scene.facet_frame()
+        for follower in self.followers:
+            follower.layer.data = cells if follower.layer is self.lead else cells[:0]
         if isinstance(plot.facet, partial_facet):
             plot.facet.prepare(self.lead.data)
 

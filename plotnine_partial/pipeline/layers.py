@@ -79,6 +79,10 @@ class PartialLayers(Layers):
             raise unsupported_plotnine()
         return self._current
 
+    def _expect(self, step: str) -> None:
+        if step not in self.build.steps:
+            raise unsupported_plotnine()
+
     def setup(self, plot: ggplot) -> None:
         from .build import Build
 
@@ -88,12 +92,16 @@ class PartialLayers(Layers):
 
     def compute_aesthetics(self, plot: ggplot) -> None:
         self.build.compute_aesthetics(plot)
+        self.build.steps.add("compute_aesthetics")
 
     def transform(self, scales: Any) -> None:
+        self._expect("compute_aesthetics")
         self.build.stock.transform(scales)
         self.build.held.transform(scales, self.build.layout)
+        self.build.steps.add("transform")
 
     def compute_statistic(self, layout: Any) -> None:
+        self._expect("transform")
         self.build.stock.compute_statistic(layout)
 
     def map_statistic(self, plot: ggplot) -> None:
@@ -119,11 +127,10 @@ class PartialLayers(Layers):
     def use_defaults_after_scale(self, scales: Any) -> None:
         self.build.stock.use_defaults_after_scale(scales)
         self.build.held.release(self.build.layout)
-        self.build.is_complete = True
+        self.build.steps.add("use_defaults_after_scale")
 
     def draw(self, layout: Any, coord: Any) -> None:
-        if not self.build.is_complete:
-            raise unsupported_plotnine()
+        self._expect("use_defaults_after_scale")
         super().draw(layout, coord)
 
 

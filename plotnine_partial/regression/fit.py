@@ -12,7 +12,7 @@ from .covariance import Covariance, ErrorModel
 from .design import Design
 from .effects import Effects
 from .errors import Unfittable
-from .glm import Outcome, linear_predictor, unsound
+from .glm import Outcome, fixed_dispersion, linear_predictor, unsound
 from .least_squares import Solution, solve
 
 #: A sound GLM's next IRLS step moves no row's linear predictor this far
@@ -73,6 +73,7 @@ def estimate(
     """
     Fit the model. Returns its solution and its working response.
     """
+    _check_varies(outcome)
     system = system_of(design, extra)
     system[:, -1] = outcome.y
     if outcome.offset is not None:
@@ -86,14 +87,13 @@ def estimate(
     if design.intercept:
         basis = np.column_stack([np.ones(len(basis)), basis])
     predictor = linear_predictor(basis, outcome)
-    return linearize(design, outcome, predictor, linear.n_slopes, extra)
+    return linearize(design, outcome, predictor, extra)
 
 
 def linearize(
     design: Design,
     outcome: Outcome,
     predictor: Floats,
-    n_slopes: int,
     extra: Floats | None = None,
 ) -> tuple[Solution, Floats]:
     """
@@ -110,10 +110,7 @@ def linearize(
     solution = solve(system, weight, design.intercept)
     step = abs(residual - solution.residual).max()
     unit = 1 if outcome.link else np.ptp(working)
-    has_no_misfit = type(outcome.family).__name__ == "Binomial" and np.allclose(
-        outcome.family.fitted(predictor), outcome.y.round(), rtol=0, atol=1e-6
-    )
-    if step > _SEPARATION_STEP * unit or solution.n_slopes < n_slopes or has_no_misfit:
+    if step > _SEPARATION_STEP * unit or _rests_on_certainties(design, outcome, predictor):
         reach = abs(solution.coef * np.ptp(solution.within, axis=0))[
             : len(design.names)
         ]
@@ -121,6 +118,33 @@ def linearize(
             outcome.name, design.names[reach.argmax()] if len(reach) else None
         )
     return solution, working
+
+
+def _rests_on_certainties(design: Design, outcome: Outcome, predictor: Floats) -> bool:
+    """
+    Whether some coefficient is set only by rows whose outcome is fitted as
+    certain. IRLS then stands still because its arithmetic has saturated.
+    """
+    if not fixed_dispersion(outcome.family):
+        return False
+    uncertain = outcome.family.variance(outcome.family.fitted(predictor)) > 1e-9
+    if uncertain.all() or not uncertain.any():
+        return not uncertain.any()
+
+    def rank(weight: Floats | None) -> int:
+        system = system_of(design)
+        system[:, -1] = 0
+        return solve(system, weight, design.intercept).n_slopes
+
+    return rank(uncertain.astype(float)) < rank(None)
+
+
+def _check_varies(outcome: Outcome) -> None:
+    if len(outcome.y) > 1 and np.ptp(outcome.y) == 0:
+        raise Unfittable(
+            f"The response `{outcome.name}` is constant, so there is nothing to "
+            "explain. Choose another y, or other rows."
+        )
 
 
 def _check_rows(solution: Solution) -> None:

@@ -138,7 +138,7 @@ def _determined(fit: Fit, name: str, columns: list[int]) -> Unfittable:
     solution = fit.solution
     if not solution.spread[columns].any():
         return _constant(name)
-    involved = abs(solution.null_space) > 1e-6
+    involved = solution.null_space != 0
     linked = involved[:, involved[columns].any(axis=0)].any(axis=1)
     linked[columns] = False
     causes = [

@@ -9,12 +9,12 @@ from functools import cached_property
 import numpy as np
 
 from .arrays import Floats, Ints, blocks, weighted_mean
-from .effects import Effects
+from .effects import TOLERANCE, Effects
 
 #: The share of a column's spread that must be its own, as in R's lm
 RANK_TOLERANCE = 1e-7
 #: Variation below this share of a column's size is rounding error
-ROUNDING = 1e-14
+ROUNDING = 2e-15
 
 
 @dataclass
@@ -33,8 +33,6 @@ class Solution:
     null_space: Floats
     intercept: bool
     effects: Effects | None
-    #: Columns that are constant, or that the effects alone determine
-    absorbed: Ints
 
     @property
     def n(self) -> int:
@@ -68,7 +66,7 @@ class Solution:
         """
         Whether any of these columns takes part in a redundancy.
         """
-        return bool((abs(self.null_space[list(columns)]) > 1e-6).any())
+        return bool(self.null_space[list(columns)].any())
 
     def residualized(self, column: int) -> Floats:
         """
@@ -124,7 +122,9 @@ def solve(
 
     triangle = _triangle(system, weight) / spread
     design, target = triangle[:, :-1], triangle[:, -1]
-    tolerance = np.maximum(RANK_TOLERANCE, noise / spread)[:-1]
+    # A column is told apart from the earlier ones only as well as they are stored.
+    blur = np.where(constant, 0, noise / spread)[:-1]
+    tolerance = np.maximum.accumulate(blur.clip(RANK_TOLERANCE))
     kept = _independent_columns(design, tolerance)
     basis, reduced = np.linalg.qr(design[:, kept])
     inverse = np.linalg.inv(reduced)
@@ -135,12 +135,13 @@ def solve(
     dropped = np.setdiff1d(np.arange(design.shape[1]), kept)
     null_space = np.zeros((design.shape[1], len(dropped)))
     null_space[kept] = -inverse @ (basis.T @ design[:, dropped])
+    null_space[abs(null_space) < 10 * tolerance[dropped]] = 0
     null_space[dropped, np.arange(len(dropped))] = 1
-    vanished = np.linalg.norm(design, axis=0) <= tolerance
 
+    unsolved = 10 * TOLERANCE * spread[-1] if effects else 0
     within, residual = system[:, :-1], system[:, -1]
     residual -= within @ coef
-    if _norms(residual[:, None], weight)[0] <= noise[-1] + abs(coef) @ noise[:-1]:
+    if _norms(residual[:, None], weight)[0] <= 10 * (noise[-1] + abs(coef) @ noise[:-1]) + unsolved:
         residual[:] = 0  # a perfect fit: rounding error is no pattern to show
     return Solution(
         within=within,
@@ -153,7 +154,6 @@ def solve(
         null_space=null_space,
         intercept=intercept,
         effects=effects,
-        absorbed=np.flatnonzero(vanished),
     )
 
 

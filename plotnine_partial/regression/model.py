@@ -155,11 +155,6 @@ class FormulaModel:
         )
         if self.family:
             glm.check_support(outcome)
-        if len(rows) > 1 and np.ptp(outcome.y) == 0:
-            raise Unfittable(
-                f"The response `{self.response}` is constant, so there is "
-                "nothing to explain. Choose another y, or other rows."
-            )
         factors = self._relearned(candidates)
         design = FormulaDesign(
             self.formula,

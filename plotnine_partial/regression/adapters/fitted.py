@@ -45,11 +45,11 @@ class FittedModel:
 
         exog = reported.exog.to_numpy(dtype=float)
         constant = (np.ptp(exog, axis=0) == 0) & (exog[0] != 0)
+        constant &= constant.cumsum() == 1  # any further one is a constant term
         self._intercept = bool(constant.any() or reported.effects)
         self._slopes = np.flatnonzero(~constant)
         self._exog = exog
-        if self._intercept:
-            self.sources -= set(reported.exog.columns[constant]) - set(table)
+        self.sources -= set(reported.exog.columns[constant]) - set(table)
 
         positions = self._locate(table)
         weight = reported.outcome.weight
@@ -162,7 +162,7 @@ class FittedModel:
         else:
             predictor = take(self._exog @ reported.coef, order)
             predictor += 0 if outcome.offset is None else outcome.offset
-            solution, working = linearize(design, outcome, predictor, n_slopes=0)
+            solution, working = linearize(design, outcome, predictor)
 
         coef = reported.coef[self._slopes]
         gap = solution.within @ (solution.coef - coef)
