@@ -12,7 +12,7 @@ from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
 
-from .raster import Array, Markers, rasterize
+from .raster import Array, Markers, make_compressible, rasterize
 from .stamps import reach
 
 #: A layer with more markers than this is an image, in PDF and SVG too
@@ -84,6 +84,8 @@ class Cloud(PathCollection):
                 *styles,
             )
             self._last = key, rasterize(markers, width, height)
+            if zoom != 1:
+                make_compressible(self._last[1], markers.is_uniform)
         context = renderer.new_gc()
         context.set_clip_rectangle(panel)
         if zoom == 1:

@@ -17,17 +17,20 @@ _SIDES = np.array(
     [(x, y) for y in (1, -1) for x in _SLIDES]
     + [(x, y) for x in (1, -1) for y in (-0.6, 0, 0.6)]
 )
+_ALONG = (np.arange(6) + 0.7) / 6.2
 # What a label would travel to avoid each of these
 _COVERING_A_POINT = 150.0
 _NEAR_OTHER_POINTS = 26.0
 _COVERING_A_LINE = 60.0
 _CROSSED_LEADERS = 35.0
 _HAVING_A_LEADER = 3.0
-_LEFT_OUT = 5000.0
+_PASSING_A_POINT = 25.0
+_COST_OF_EVICTING = 400.0
+_TOLERABLE = 20.0
+_LEFT_OUT = 1e6
 #: The search is bounded by a count of trials, never by a clock
-_TRIALS = 110
-_ATTEMPTS = 12
-_EFFORT = 500
+_TRIALS = 400
+_EVICTIONS = 600
 
 
 @dataclass
@@ -110,13 +113,20 @@ def _candidates(
     cost += _COVERING_A_POINT * (0.5 * (covered > 0) + np.log1p(covered))
     cost += _NEAR_OTHER_POINTS * near.clip(0, 2) * np.where(has_leader, 0.15, 1)
     cost += _COVERING_A_LINE * (obstacles.under("lines", centre, half) > 0)
+    # A leader that runs through another point seems to belong to it.
+    ends = start[has_leader], end[has_leader]
+    pieces = ends[0] + (ends[1] - ends[0]) * _ALONG[:, None, None]
+    passed = obstacles.under(
+        "points", pieces, abs(ends[1] - ends[0]) / (2 * len(_ALONG)) + 0.4
+    )
+    cost[has_leader] += _PASSING_A_POINT * (passed > 0).sum(axis=0).clip(max=2)
     cost[(gap < 0) | (2 * half + 1 > obstacles.size).any(axis=-1)] = np.inf
     return Shapes(centre, half, start, end), cost
 
 
 class _Search:
     """
-    Greedy placement, then moves that push one or two neighbours aside.
+    Greedy placement, then evictions until all have a place, then better places.
     """
 
     def __init__(self, candidates: Shapes, cost: Array) -> None:
@@ -133,37 +143,47 @@ class _Search:
         self._known: dict[tuple[int, int, int], tuple[Array, Array]] = {}
 
     def run(self) -> None:
-        """
-        Labels that find no room go first in the next attempt. The attempt kept
-        is the one that leaves out the least important.
-        """
-        order, attempts = np.arange(len(self.cost)), []
-        for _ in range(max(min(_ATTEMPTS, _EFFORT // len(order)), 1)):
-            self._attempt(order)
-            left_out = (self.choice < 0) & np.isfinite(self.ideal)
-            attempts.append((left_out.tolist(), self.choice, self.paid))
-            if not left_out.any():
-                break
-            order = order[np.argsort(~left_out[order], kind="stable")]
-        _, self.choice, self.paid = min(attempts, key=lambda attempt: attempt[0])
-        self._improve(6, _TRIALS)
-
-    def _attempt(self, order: Array) -> None:
-        self.choice, self.paid = np.full(len(order), -1), np.full(len(order), _LEFT_OUT)
-        for label in order:
+        for label in range(len(self.cost)):
             self._settle(label)
-        if (self.choice < 0).any():
-            self._improve(_LEFT_OUT - 1, _TRIALS // 3)
-
-    def _improve(self, least_regret: float, trials: int) -> None:
-        for _ in range(2):
-            # The labels that were left out come first, in order of importance.
-            regret = np.where(self.choice < 0, _LEFT_OUT, self.paid - self.ideal)
+        self._make_room(_EVICTIONS)
+        trials = _TRIALS
+        for _ in range(4):
+            regret = self.paid - self.ideal
             for label in np.argsort(-regret, kind="stable"):
-                if regret[label] > least_regret and trials > 0 and np.isfinite(self.ideal[label]):
+                if (
+                    self.choice[label] >= 0
+                    and regret[label] > _TOLERABLE
+                    and trials > 0
+                ):
                     trials -= self._push_in(label)
-            for label in np.flatnonzero(self.paid > self.ideal + least_regret / 2):
+            for label in np.flatnonzero(self.paid > self.ideal):
                 self._settle(label)
+
+    def _make_room(self, evictions: int) -> None:
+        """
+        A label that is left out evicts others, which get harder to evict each
+        time. The state kept is the one that leaves out the least important.
+        """
+        tenure = np.ones(len(self.cost))
+        best = self._state()
+        for _ in range(evictions):
+            waiting = np.flatnonzero((self.choice < 0) & np.isfinite(self.ideal))
+            if not len(waiting):
+                return
+            label = waiting[0]
+            others, hits, cost = self._options(label)
+            candidate = int((tenure[others] @ hits + cost / _COST_OF_EVICTING).argmin())
+            evicted = others[hits[:, candidate]]
+            self.choice[label], self.paid[label] = candidate, cost[candidate]
+            tenure[label] += 1
+            self.choice[evicted] = -1
+            for other in evicted:
+                self._settle(other)
+            best = min(best, self._state(), key=lambda state: state[0])
+        _, self.choice, self.paid = best
+
+    def _state(self) -> tuple[list[bool], Array, Array]:
+        return (self.choice < 0).tolist(), self.choice.copy(), self.paid.copy()
 
     def _options(self, label: int) -> tuple[Array, Array, Array]:
         """
@@ -210,11 +230,10 @@ class _Search:
         """
         others, hits, cost = self._options(label)
         count = hits.sum(axis=0)
-        promise = np.where(count <= 2, cost + 8 * count, np.inf)
+        promise = np.where(count <= 3, cost + 15 * count, np.inf)
         tried: set[bytes] = set()
         for candidate in np.argsort(promise, kind="stable"):
-            limit = 12 if self.choice[label] < 0 else 3
-            if promise[candidate] >= self.paid[label] or len(tried) >= limit:
+            if promise[candidate] >= self.paid[label] or len(tried) >= 5:
                 break
             moved = others[hits[:, candidate]]
             if moved.tobytes() in tried:
@@ -225,10 +244,9 @@ class _Search:
             self.choice[label], self.paid[label] = candidate, cost[candidate]
             for other in moved:
                 self._settle(other)
-            lost = moved[self.choice[moved] < 0]
-            # Only a less important label may lose its place to this one.
-            swaps = before[0][label] < 0 and len(lost) == 1 and lost[0] > label
-            if swaps or (not len(lost) and self.paid.sum() < before[1].sum()):
+            if (before[0] >= 0).all():
+                self._make_room(3)
+            if self.paid.sum() < before[1].sum():
                 break
             self.choice, self.paid = before
         return len(tried)

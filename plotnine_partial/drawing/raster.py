@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from matplotlib.path import Path
 from numpy.typing import NDArray
+from PIL import Image
 
 from .stamps import PHASES, Stamp, reach, stamp
 
@@ -20,6 +21,8 @@ _CHUNK_FRAGMENTS = 2**18
 _OPAQUE = 1 / 512
 #: Marker sizes are rounded to this fraction of a pixel
 _SIZE_STEPS = 8
+_SHADE_STEP = 15
+_EXPORT_COLOURS = 64
 
 
 @dataclass
@@ -235,3 +238,21 @@ def _covered(light: Array, canvas: Canvas) -> Array:
 
 def _each(style: Array, which: Array) -> Any:
     return style[0] if len(style) == 1 else style[which]
+
+
+def make_compressible(image: NDArray[np.uint8], has_one_colour: bool) -> None:
+    """
+    A cloud is noise to a compressor. Fewer shades halve the file, and the
+    faintest are kept exact so that no lone point is lost.
+    """
+    shades = np.arange(256)
+    rounded = np.where(
+        shades < _SHADE_STEP, shades, np.rint(shades / _SHADE_STEP) * _SHADE_STEP
+    )
+    image[..., 3] = rounded.astype(np.uint8)[image[..., 3]]
+    if not has_one_colour and (inked := image[..., 3] > 0).any():
+        # This method bounds the largest error, so a rare colour survives.
+        colours = Image.fromarray(image[inked][None, :, :3])
+        colours = colours.quantize(_EXPORT_COLOURS, Image.Quantize.MAXCOVERAGE)
+        image[inked, :3] = np.asarray(colours.convert("RGB"))[0]
+        image[~inked, :3] = 0

@@ -19,8 +19,9 @@ class Context:
             type(lead_geom).__name__ != "geom_blank"
             and lead_geom.params.get("points") is not False
         )
-        #: Annotations are a little smaller than the tick labels, in points
-        self.text_size = 0.9 * theme.getp(("axis_text_x", "size"), 8.8)
+        ticks = theme.getp(("axis_text_x", "size"), 8.8)
+        #: A little smaller than the tick labels, but not below what journals print
+        self.text_size = max(0.8 * ticks, min(ticks, 6))
         #: By panel, the rows that have a label
         self.labelled: dict[int, list[Ints]] = {}
 

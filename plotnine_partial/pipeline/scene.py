@@ -54,8 +54,16 @@ class Scene:
         repeats = len(self.terms) * len(source.models)
         self.cells = Cells(facets, groups, source.sample.usable, repeats)
         if isinstance(facet, facet_grid):  # it has a panel for empty cells too
-            sides = ([n for n in side if n in facets] for side in (facet.rows, facet.cols))
-            check_panel_count(math.prod(len(self.cells.facets[side].drop_duplicates()) for side in sides if side))
+            sides = (
+                [n for n in side if n in facets] for side in (facet.rows, facet.cols)
+            )
+            check_panel_count(
+                math.prod(
+                    len(self.cells.facets[side].drop_duplicates())
+                    for side in sides
+                    if side
+                )
+            )
         self.fits = Fits(
             source, self.term_set, self.cells, self._splitting(list(facets))
         )

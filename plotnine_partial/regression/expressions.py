@@ -237,7 +237,9 @@ def _run(
 def unknown_column(name: str, table: Table) -> PlotnineError:
     containing = [other for other in table if name in re.split(r"\W+", other)]
     if containing and re.search("[;,\t|]", containing[0]) and len(table) < 3:
-        advice = "The file was read as one column: give read_csv its separator, with sep=."
+        advice = (
+            "The file was read as one column: give read_csv its separator, with sep=."
+        )
     elif containing and name != containing[0].strip():
         advice = (
             f"If you mean `{containing[0]}`, give the controls as a list of "

@@ -110,7 +110,9 @@ def linearize(
     solution = solve(system, weight, design.intercept)
     step = abs(residual - solution.residual).max()
     unit = 1 if outcome.link else np.ptp(working)
-    if step > _SEPARATION_STEP * unit or _rests_on_certainties(design, outcome, predictor):
+    if step > _SEPARATION_STEP * unit or _rests_on_certainties(
+        design, outcome, predictor
+    ):
         reach = abs(solution.coef * np.ptp(solution.within, axis=0))[
             : len(design.names)
         ]

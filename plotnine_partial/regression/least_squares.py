@@ -141,7 +141,10 @@ def solve(
     unsolved = 10 * TOLERANCE * spread[-1] if effects else 0
     within, residual = system[:, :-1], system[:, -1]
     residual -= within @ coef
-    if _norms(residual[:, None], weight)[0] <= 10 * (noise[-1] + abs(coef) @ noise[:-1]) + unsolved:
+    if (
+        _norms(residual[:, None], weight)[0]
+        <= 10 * (noise[-1] + abs(coef) @ noise[:-1]) + unsolved
+    ):
         residual[:] = 0  # a perfect fit: rounding error is no pattern to show
     return Solution(
         within=within,

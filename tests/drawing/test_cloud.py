@@ -1,5 +1,7 @@
 """Our pixels against stock geom_point's."""
 
+import base64
+import io
 import re
 
 import numpy as np
@@ -7,6 +9,7 @@ import pandas as pd
 import plotnine as p9
 import pytest
 from helpers import panel, pixels, saved
+from PIL import Image
 from plotnine import aes, ggplot
 
 import plotnine_partial as pp
@@ -31,7 +34,8 @@ def plot_of(data, mapping=None):
         + p9.theme_void()
         + p9.theme(
             legend_position="none",
-            figure_size=(4, 3), dpi=150,
+            figure_size=(4, 3),
+            dpi=150,
             plot_background=p9.element_rect(fill="white"),
         )
     )
@@ -68,7 +72,9 @@ def test_opacity_accumulates_point_by_point():
     data = pd.DataFrame({"x": np.repeat([0, 1, 2, 3, 4], [*counts, 20_000])}).assign(
         y=lambda d: d.x % 2
     )
-    plot = plot_of(data) + pp.geom_partial_point(color="black", alpha=0.1, size=5, stroke=0)
+    plot = plot_of(data) + pp.geom_partial_point(
+        color="black", alpha=0.1, size=5, stroke=0
+    )
     image = pixels(plot)[..., 0]
     x, y = panel(plot).transData.transform([(i, i % 2) for i in range(4)]).astype(int).T
     np.testing.assert_allclose(image[y, x], 255 * 0.9 ** np.array(counts), atol=1.5)
@@ -110,8 +116,10 @@ def test_a_zoomed_panel_shows_its_part_of_the_cloud():
 
 
 class TestExport:
-    @pytest.mark.parametrize("format", ["pdf", "svg"])
-    @pytest.mark.parametrize("mapping", [{}, {"color": "g"}])
+    @pytest.mark.parametrize(
+        ("format", "mapping"),
+        [("pdf", {}), ("svg", {}), ("pdf", {"color": "g"}), ("pdf", {"color": "u"})],
+    )
     def test_300_000_points_take_under_a_megabyte(self, format, mapping):
         rng = np.random.default_rng(0)
         data = cloud_of(300_000).assign(
@@ -132,6 +140,23 @@ class TestExport:
         assert 72 / points_per_pixel == pytest.approx(300)
         assert "stroke: #0072b2" in svg
         assert "x | z" in svg
+
+    def test_the_embedded_image_keeps_a_rare_colour_and_a_faint_point(self):
+        data = cloud_of(50_000).assign(
+            x=lambda d: d.x.clip(-5, 5).mask(d.index == 0, 30)
+        )
+        data["shade"] = np.where(
+            data.index == 0, "#ff000008", np.where(data.g == "a", "navy", "teal")
+        )
+        plot = (
+            plot_of(data, {"color": "shade"})
+            + pp.geom_partial_point(size=3, stroke=0)
+            + p9.scale_color_identity()
+        )
+        encoded = re.search(r"base64,([^\"]+)", saved(plot, "svg").decode())[1]
+        image = np.asarray(Image.open(io.BytesIO(base64.b64decode(encoded))), int)
+        far_right = image[:, -30:].reshape(-1, 4)
+        assert abs(far_right[far_right[:, 3].argmax()] - [255, 0, 0, 8]).max() <= 2
 
     def test_a_small_cloud_stays_vector(self):
         assert b"<image" not in saved(

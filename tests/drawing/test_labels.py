@@ -1,3 +1,4 @@
+import io
 import itertools
 import random
 
@@ -208,7 +209,7 @@ class TestPlacement:
             + geom_partial_label(NAMED, cars[8:16], n=8)
         )
         fig = (plot | plot + pp.geom_partial_summary()).draw()
-        fig.canvas.draw()
+        fig.savefig(io.BytesIO())
         for ax in fig.axes:
             assert len(shown(ax)) >= 16
             assert_tidy(ax)

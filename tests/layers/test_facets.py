@@ -81,8 +81,12 @@ class TestTerm:
                 )
 
     def test_a_missing_reference_level_never_changes_a_coefficients_meaning(self, cars):
-        with pytest.warns(PlotnineWarning, match="Left empty"):
-            table = partial_summary(grid(cars, model="mpg ~ C(gear) + wt", by="am"))
+        # Manual cars have 4 or 5 gears, and the reference is 3.
+        plot = grid(
+            cars, model="mpg ~ C(gear) + wt", terms=["C(gear)[T.4]", "wt"], by="am"
+        )
+        with pytest.warns(PlotnineWarning, match="Left empty: am = 1"):
+            table = partial_summary(plot)
         assert table.query("am == 1").term.tolist() == ["wt"]
 
     def test_an_absorbed_term_gets_no_panel(self, wagepan):

@@ -104,7 +104,7 @@ def test_the_smoother_is_a_weighted_loess_of_the_points(cars):
     )
     want.fit()
     x, y = ax.lines[0].get_xydata().T
-    assert_close(y, want.predict(x.copy()).values, 1e-6)
+    assert_close(np.interp(points(ax)[:, 0], x, y), want.outputs.fitted_values, 1e-6)
 
 
 def test_the_smoother_is_left_out_on_few_distinct_values(cars):

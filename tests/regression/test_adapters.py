@@ -194,7 +194,7 @@ class TestRows:
         )
 
 
-def test_rows_that_the_model_dropped(cars, engine):
+def test_rows_that_the_model_dropped(cars):
     cars.loc[[1, 7], "wt"] = np.nan
     cars.index = [5] * 32
     with pytest.warns(PlotnineWarning, match="2 not in the fitted model"):

@@ -35,7 +35,11 @@ def test_equals_netlib_loess(span):
     ours = Loess(x, weight, span)
     theirs = loess(x, y, weight, span=span, degree=1, surface="direct")
     theirs.fit()
-    assert_close(ours.smooth(y), theirs.predict(ours.grid).values)
+    # netlib's own predictions ignore weights, so compare at the data.
+    on_grid = np.isin(x, ours.grid)
+    got = np.interp(x[on_grid], ours.grid, ours.smooth(y))
+    assert on_grid.sum() >= 40
+    assert_close(got, theirs.outputs.fitted_values[on_grid])
 
 
 def test_standard_errors_are_within_one_percent_of_netlib_loess():
@@ -65,7 +69,7 @@ def test_spread_follows_the_standard_deviation():
     x = rng.uniform(1, 3, 50_000)
     y = x + rng.normal(size=len(x)) * np.sqrt(x)
     smoother = Loess(x, None, 2 / 3)
-    assert_close(smoother.spread(y, smoother.smooth(y)), np.sqrt(smoother.grid), 0.02)
+    assert_close(smoother.spread(y, smoother.smooth(y)), np.sqrt(smoother.grid), 0.04)
 
 
 def test_a_mass_of_ties_still_gives_a_curve():

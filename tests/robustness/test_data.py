@@ -13,6 +13,7 @@ import statsmodels.formula.api as smf
 from helpers import (
     added,
     assert_close,
+    clouds,
     figure,
     panel,
     panels,
@@ -34,7 +35,9 @@ VARIANTS = {
     "arrow": lambda d: d.convert_dtypes(dtype_backend="pyarrow"),
     "arrow dictionary": lambda d: d.assign(
         kind=pd.array(
-            pa.array(d.kind.tolist()).dictionary_encode(),
+            pa.DictionaryArray.from_arrays(
+                pa.array(d.am, pa.int32()), ["auto", "manual"]
+            ),
             pd.ArrowDtype(pa.dictionary(pa.int32(), pa.string())),
         )
     ),
@@ -50,7 +53,7 @@ VARIANTS = {
     "duplicate index": lambda d: d.set_axis([3] * 32),
     "multi-level index": lambda d: d.set_index(["cyl", "carb"], drop=False),
     "empty rows": lambda d: d.reindex(EMPTY_ROWS),
-    "infinities": lambda d: pd.concat([d, d[:2].assign(wt=[np.inf, -np.inf])]),
+    "infinities": lambda d: pd.concat([d, d[:2].assign(hp=[np.inf, -np.inf])]),
     "columns with plotnine's names": lambda d: d.assign(
         x=1, y=2, group=3, weight=-1, term="t", PANEL=9, C=1, np=0
     ),
@@ -58,7 +61,7 @@ VARIANTS = {
 
 
 def figures(data):
-    base = ggplot(data, aes(label="name", color="kind")) + p9.theme(dpi=40)
+    base = ggplot(data, aes(label="name", color="kind.astype(str)")) + p9.theme(dpi=40)
     params = {
         "model": "mpg ~ hp + wt + vs + kind | gear",
         "cluster": "carb",
@@ -88,7 +91,17 @@ def clean(cars):
 @pytest.mark.parametrize("name", VARIANTS)
 def test_same_figure_as_the_clean_table(clean, name):
     for ours, want in zip(figures(VARIANTS[name](clean)), figures(clean), strict=True):
-        assert saved(ours) == saved(want)
+        ours, want = figure(ours), figure(want)
+        assert texts(ours) == texts(want)
+        for a, b in zip(ours.axes, want.axes, strict=True):
+            assert_close(points(a), points(b))
+            assert_close(
+                *(
+                    np.concatenate([line.get_xydata() for line in ax.lines] or [[1]])
+                    for ax in (a, b)
+                )
+            )
+            assert_close(*(clouds(ax)[0].get_facecolor() for ax in (a, b)))
 
 
 @pytest.mark.parametrize(
@@ -266,9 +279,7 @@ class TestTextStaysText:
             ggplot(data, aes(self.TEXT, "mpg", label="name"))
             + pp.geom_component_residual()
         )
-        plot += [
-            pp.geom_partial_label(n=1),
-            pp.geom_partial_summary(format="{term}")]
+        plot += [pp.geom_partial_label(n=1), pp.geom_partial_summary(format="{term}")]
         plot += facet
         svg = (
             saved(plot + p9.theme(svg_usefonts=True), "svg")

@@ -48,13 +48,22 @@ def _read(result: Any) -> Reported:
     names = [str(name) for name in result._coefnames]
     table = Table(result._data)
 
-    def rebuild(frame: pd.DataFrame) -> pd.DataFrame:
+    # pyfixest's i() cannot replay its saved levels, so it is given all rows again.
+    replayable = {k: v for k, v in spec.encoder_state.items() if not k.startswith("i(")}
+
+    def build(frame: pd.DataFrame) -> pd.DataFrame:
         context = {"i": factor_interaction, **result._context}
-        matrix = spec.get_model_matrix(frame.reset_index(drop=True), context=context)
+        fresh = spec.update(encoder_state=dict(replayable))
+        matrix = fresh.get_model_matrix(frame.reset_index(drop=True), context=context)
         return pd.DataFrame(matrix).astype(float)
 
+    def rebuild(frame: pd.DataFrame) -> pd.DataFrame:
+        if len(replayable) == len(spec.encoder_state):
+            return build(frame)
+        return build(pd.concat([frame, result._data[frame.columns]]))[: len(frame)]
+
     # pyfixest keeps only the demeaned design, and only the columns it kept.
-    exog = rebuild(result._data)
+    exog = build(result._data)
     kept = exog.columns.get_indexer(pd.Index(names))
     coef, covariance = np.zeros(exog.shape[1]), np.zeros((exog.shape[1],) * 2)
     coef[kept], covariance[np.ix_(kept, kept)] = result._beta_hat, result._vcov
