@@ -12,13 +12,14 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.text import Text
 
+from .canvas import Array
+from .corners import emptiest_corner
 from .obstacles import Obstacles
-from .placement import boxes, place_labels
-from .raster import Array
+from .placement import place_labels
+from .shapes import boxes
 
 #: The clear space around a label's text, in points
 _PADDING = np.array([1.1, 0.35])
-_CORNERS = np.array([(1, 1), (0, 1), (1, 0), (0, 0), (0.5, 1), (0.5, 0)])
 
 
 @dataclass
@@ -80,8 +81,8 @@ class Annotations(Artist):
 
     def draw(self, renderer: Any) -> None:
         ax, per_point = self.ax, renderer.points_to_pixels(1)
-        geometry = (*ax.bbox.size.round(6), *ax.viewLim.bounds, per_point)
-        if geometry == self._arranged_for or not (ax.bbox.size > 0).all():
+        geometry = (*np.round(ax.bbox.size, 6), *ax.viewLim.bounds, per_point)
+        if geometry == self._arranged_for or min(ax.bbox.size) <= 0:
             return
         self._arranged_for = geometry
         obstacles = Obstacles(ax, per_point, ignored=[self.leaders])
@@ -112,61 +113,37 @@ class Annotations(Artist):
         measure: Callable[[Text], Array],
         taken: list[Array],
     ) -> Array:
-        def sizes(shrink: float) -> Array:
+        def sizes(shrink: float) -> tuple[Array, Array]:
             for text, size in stack:
                 text.set_fontsize(size * shrink)
-            return np.array(
-                [np.ptp(measure(text), axis=0) + (0, 3 * shrink) for text, _ in stack]
-            )
+            parts = np.array([np.ptp(measure(text), axis=0) for text, _ in stack])
+            heights = parts[:, 1] + 3 * shrink
+            return heights, np.array([parts[:, 0].max(), heights.sum()]) / 2
 
-        def whole(parts: Array) -> Array:
-            return np.array([parts[:, 0].max(), parts[:, 1].sum()])
-
-        parts = sizes(1)
-        if (shrink := (0.85 * obstacles.size / whole(parts)).min()) < 1:
-            parts = sizes(shrink)
-        half = whole(parts) / 2
-        # A second, deeper inset clears a rug.
-        shallow, deep = np.array([3.5, 3.0]), 0.035 * obstacles.size + 3
-        insets = (
-            np.array([shallow, (deep[0], shallow[1]), (shallow[0], deep[1]), deep])[
-                :, None
-            ]
-            + half
-        )
-        centres = (insets + _CORNERS * (obstacles.size - 2 * insets)).reshape(-1, 2)
-        corners = np.tile(_CORNERS, (len(insets), 1))
-        cost = 30 * obstacles.under("points", centres, half + 1) + obstacles.under(
-            "lines", centres, half + 1
-        )
-        cost += 0.1 * obstacles.under("bands", centres, half) + 0.2 * obstacles.under(
-            "points", centres, half + 14
-        )
-        cost += (
-            20 * (corners[:, 0] == 0.5)
-            + 1e-3 * np.arange(len(centres))
-            + (np.arange(len(centres)) >= len(_CORNERS))
-        )
-        for label in self.labels:  # a leader could not get out from under the text
-            anchor = (self.ax.transData + obstacles.to_points).transform(label.anchor)
-            cost += 1e6 * (abs(centres - anchor) < half + 2).all(axis=1)
-        for low, high in taken:
-            cost += 1e9 * ((centres + half > low) & (centres - half < high)).all(axis=1)
-        best = int(cost.argmin())
-        align = corners[best, 0]
-        x, top = centres[best] + half * (2 * align - 1, 1) - (0, 1.5)
-        for (text, _), (_, height) in zip(stack, parts, strict=True):
+        largest = min((0.42 * obstacles.size / sizes(1)[1]).min(), 1)
+        anchors = self._anchors(self.labels, obstacles)
+        for shrink in (1, 0.85, 0.7):
+            heights, half = sizes(largest * shrink)
+            centre, align, is_clear = emptiest_corner(half, obstacles, anchors, taken)
+            if is_clear:
+                break
+        x, top = centre + half * (2 * align - 1, 1) - (0, 1.5)
+        for (text, _), height in zip(stack, heights, strict=True):
             text.set_position(tuple((x, top) / obstacles.size))
-            text.set_horizontalalignment(("left", "center", "right")[int(2 * align)])  # type: ignore[arg-type]
+            text.set(ha=("left", "center", "right")[int(2 * align)])
             top -= height
-        return np.array([centres[best] - half, centres[best] + half])
+        return np.array([centre - half, centre + half])
+
+    def _anchors(self, labels: list[Label], obstacles: Obstacles) -> Array:
+        anchors = np.reshape([label.anchor for label in labels], (-1, 2))
+        return (self.ax.transData + obstacles.to_points).transform(anchors)
 
     def _place_labels(
         self, obstacles: Obstacles, measure: Callable[[Text], Array], taken: Array
     ) -> None:
         to_points = self.ax.transData + obstacles.to_points
         labels = sorted(self.labels, key=lambda label: label.rank)
-        anchors = to_points.transform(np.array([label.anchor for label in labels]))
+        anchors = self._anchors(labels, obstacles)
         in_view = ((anchors >= -1e-6) & (anchors <= obstacles.size + 1e-6)).all(axis=1)
         halves = np.array(
             [np.ptp(measure(label.text), axis=0) / 2 + _PADDING for label in labels]
@@ -176,9 +153,7 @@ class Annotations(Artist):
         self.leaders.set_segments([])
         if not in_view.any():
             return
-        texts = [
-            label.text for label, shown in zip(labels, in_view, strict=True) if shown
-        ]
+        texts = [labels[index].text for index in np.flatnonzero(in_view)]
         fixed = boxes(taken.mean(axis=1), np.ptp(taken, axis=1) / 2)
         shapes, placed = place_labels(
             anchors[in_view], halves[in_view], fixed, obstacles

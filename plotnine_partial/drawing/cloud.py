@@ -6,13 +6,15 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import allow_rasterization
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.collections import PathCollection
 from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
 
-from .raster import Array, Markers, make_compressible, rasterize
+from .canvas import Array, Markers
+from .raster import make_compressible, rasterize
 from .stamps import reach
 
 #: A layer with more markers than this is an image, in PDF and SVG too
@@ -37,6 +39,7 @@ class Cloud(PathCollection):
         self.as_pixels = as_pixels
         self._last: tuple[bytes, Array] | None = None
 
+    @allow_rasterization
     def draw(self, renderer: Any) -> None:
         if not self.as_pixels:
             super().draw(renderer)
@@ -59,8 +62,12 @@ class Cloud(PathCollection):
         ends = [[f.reduce(column) for column in offsets.T] for f in (np.fmin, np.fmax)]
         extent = to_pixels.transform(np.array(ends))
         pad = reach(self.get_paths()[0], scales.max(), linewidths.max())
-        low = np.floor(np.maximum(extent.min(axis=0) - pad, panel.min * zoom))
-        high = np.ceil(np.minimum(extent.max(axis=0) + pad, panel.max * zoom))
+        low = np.floor(
+            np.maximum(extent.min(axis=0) - pad, np.multiply(panel.min, zoom))
+        )
+        high = np.ceil(
+            np.minimum(extent.max(axis=0) + pad, np.multiply(panel.max, zoom))
+        )
         if not (high > low).all():
             return
         width, height = (high - low).astype(int)
@@ -110,6 +117,7 @@ class Rug(Cloud):
         )
         self.side, self.length = side, length
 
+    @allow_rasterization
     def draw(self, renderer: Any) -> None:
         assert self.axes is not None
         across = self.axes.bbox.height if self.side in "bt" else self.axes.bbox.width

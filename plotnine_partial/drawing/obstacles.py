@@ -11,8 +11,8 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PathCollection, PolyCollection
 from matplotlib.transforms import Affine2D
 
+from .canvas import Array
 from .cloud import Rug
-from .raster import Array
 
 #: Up to this many markers are traced by their outline, not just their centre
 _OUTLINED = 3_000
@@ -25,8 +25,10 @@ class Obstacles:
     """
 
     def __init__(self, ax: Axes, per_point: float, ignored: Collection[Artist]) -> None:
-        self.to_points = Affine2D().translate(*-ax.bbox.min).scale(1 / per_point)
-        self.size = ax.bbox.size / per_point
+        self.to_points = (
+            Affine2D().translate(-ax.bbox.x0, -ax.bbox.y0).scale(1 / per_point)
+        )
+        self.size: Array = np.divide(ax.bbox.size, per_point)
         self._shape = tuple(np.ceil(np.maximum(self.size, 1)).astype(int))
         ink: dict[str, list[Array]] = {
             kind: [] for kind in ("points", "lines", "bands")
@@ -77,7 +79,7 @@ class Obstacles:
             self._summed(kind),
         )
         total = sums[x1, y1] - sums[x0, y1] - sums[x1, y0] + sums[x0, y0]
-        return total / (len(_RING) if kind == "points" and self._discs else 1)  # type: ignore[no-any-return]
+        return total / (len(_RING) if kind == "points" and self._discs else 1)
 
     def radii_at(self, anchors: Array) -> Array:
         """
@@ -139,4 +141,4 @@ class Obstacles:
         )
         owner = np.repeat(np.arange(len(steps)), steps)
         along = (np.arange(len(owner)) - (steps.cumsum() - steps)[owner]) / steps[owner]
-        return starts[owner] + runs[owner] * along[:, None]  # type: ignore[no-any-return]
+        return starts[owner] + runs[owner] * along[:, None]

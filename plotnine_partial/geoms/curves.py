@@ -118,10 +118,14 @@ def draw_intervals(
 def draw_estimates(
     curve: dict[str, Any], colour: Any, shape: Any, diameter: float, panel: Panel
 ) -> None:
+    from matplotlib.colors import to_rgba_array
     from matplotlib.markers import MarkerStyle
 
     from ..drawing.cloud import Cloud
 
+    colours = to_rgba_array(
+        list(colour) if isinstance(colour, pd.Categorical | np.ndarray) else [colour]
+    )
     is_filled = MarkerStyle(shape).is_filled()
     dots = Cloud(
         shape,
@@ -129,8 +133,8 @@ def draw_estimates(
         offsets=panel.xy(curve["x"], curve["y"]),
         offset_transform=panel.ax.transData,
         sizes=[diameter**2],
-        facecolors=[colour],
-        edgecolors=[colour],
+        facecolors=colours,
+        edgecolors=colours,
         linewidths=0 if is_filled else 1,
         **panel.layering,
     )

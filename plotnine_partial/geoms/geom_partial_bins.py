@@ -15,8 +15,9 @@ from . import curves
 if TYPE_CHECKING:
     import pandas as pd
 
-    from ..pipeline.layer_rows import LayerRows, Piece
+    from ..pipeline.layer_rows import LayerRows
     from ..pipeline.panels import Panel
+    from ..pipeline.pieces import Piece
     from ..pipeline.view import View
 
 _ROWS_PER_BIN = 5
@@ -69,6 +70,7 @@ class geom_partial_bins(curves.curve_geom):
         return geom_point.draw_legend(data, da, lyr)
 
     def partial_frame(self, rows: LayerRows) -> pd.DataFrame:
+        from ..pipeline.pieces import Pieces
         from ..regression.errors import (
             MAX_BINS,
             Unfittable,
@@ -84,10 +86,10 @@ class geom_partial_bins(curves.curve_geom):
                     f"bins={bins} is past the limit of {MAX_BINS}. Use fewer."
                 )
         parts = []
-        pieces = rows.pieces(("color", "shape", "group"), split=True)
+        pieces = Pieces(rows, ("color", "shape", "group"), by_group=True)
         for parent, together in groupby(pieces, lambda piece: piece.parent):
             try:
-                parts += self._bin(rows.views[parent], list(together))
+                parts += self._bin(parent, list(together))
             except Unfittable as error:
                 warn(
                     f"geom_partial_bins : {error.message}",
@@ -96,7 +98,7 @@ class geom_partial_bins(curves.curve_geom):
                 )
         for piece, bins in parts if not rows.context.draws_points else ():
             rows.axis.stop_curves_near(piece.view.panel, bins["x"])
-        return rows.assemble(parts)
+        return pieces.frame(parts)
 
     def _bin(
         self, view: View, pieces: list[Piece]
@@ -123,7 +125,7 @@ class geom_partial_bins(curves.curve_geom):
             codes,
             self.params["level"] if self.params["se"] else None,
         )
-        columns = {
+        columns: dict[str, Any] = {
             "x": bins.x,
             "y": bins.y,
             "ymin": bins.y - bins.margin,

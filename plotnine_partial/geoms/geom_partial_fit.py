@@ -47,16 +47,19 @@ class geom_partial_fit(curves.curve_geom):
         "linetype": "solid",
         "size": 0.75,
     }
+    COLOR_ON_DARK = "#8FD3FF"
     DEFAULT_PARAMS: dict[str, Any] = {**LAYER_PARAMS, "se": True, "level": 0.95}
 
     def partial_frame(self, rows: LayerRows) -> pd.DataFrame:
         from ..pipeline.fit_curve import fit_curve
+        from ..pipeline.pieces import Pieces
         from ..regression.errors import check_fraction
 
         check_fraction("level", self.params["level"])
         is_residual = rows.scene.spec.kind == "model_residual"
         parts = []
-        for piece in rows.pieces(curves.LINE_AESTHETICS, split=False):
+        pieces = Pieces(rows, curves.LINE_AESTHETICS)
+        for piece in pieces:
             view = piece.view
             curve = fit_curve(view, piece.slice_code, rows.axis, self.params["level"])
             curve["x"] = curve["x"] + view.lanes.get(piece.slice_code, 0)
@@ -66,7 +69,7 @@ class geom_partial_fit(curves.curve_geom):
             is_dense = rows.context.draws_points and len(view) > _DENSE_ROWS
             if len(curve["x"]):
                 parts.append((piece, {**curve, "form": form, "cased": is_dense}))
-        return rows.assemble(parts)
+        return pieces.frame(parts)
 
     def draw_curve(
         self, curve: dict[str, Any], look: dict[str, Any], panel: Panel

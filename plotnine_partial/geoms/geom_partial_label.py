@@ -4,17 +4,20 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 from warnings import warn
 
-import numpy as np
 import pandas as pd
 from plotnine.exceptions import PlotnineWarning
 
 from ..docstrings import documented
 from ..pipeline.bases import LAYER_PARAMS, Columns
+from .curves import draw_estimates
 from .texts import TEXT_AES, records, text_geom
 
 if TYPE_CHECKING:
     from ..pipeline.layer_rows import LayerRows
     from ..pipeline.panels import Panel
+
+#: Among this many, a point is too faint to show which one a label names
+_FAINT_POINTS = 3_000
 
 
 @documented
@@ -64,7 +67,6 @@ class geom_partial_label(text_geom):
     def partial_frame(self, rows: LayerRows) -> pd.DataFrame:
         from ..pipeline.label_choice import choose_rows
 
-        self.use_theme(rows)
         views, ranks = [], []
         for panel, together in groupby(rows.views, lambda view: view.panel):
             for view, rank in choose_rows(
@@ -85,12 +87,16 @@ class geom_partial_label(text_geom):
         )
         return frame.assign(
             label=pd.Series([_as_text(text) for text in texts], dtype=object),
-            rank=np.concatenate(ranks or [[]]),
+            rank=[rank for part in ranks for rank in part],
+            needs_dot=not rows.context.draws_points
+            or sum(map(len, rows.scene.views)) > _FAINT_POINTS,
         )
 
     def draw_partial(self, data: Columns, panel: Panel) -> None:
         from ..drawing.annotations import Annotations
 
+        if data["needs_dot"][0]:
+            draw_estimates(data, data["color"], "o", 2.2, panel)
         annotations = Annotations.of(panel.ax)
         annotations.on_dropped = _warn_of_dropped
         for row, anchor in zip(

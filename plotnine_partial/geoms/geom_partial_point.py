@@ -59,10 +59,9 @@ class geom_partial_point(partial_geom, geom_point):
             float(np.interp(magnitude, _MAGNITUDES, v))
             for v in (_SIZES, _ALPHAS, _GREYS)
         )
-        adapted: dict[str, Any] = {
-            "alpha": alpha,
-            "color": "#" + f"{round(grey * 255):02x}" * 3,
-        }
+        adapted: dict[str, Any] = {"alpha": alpha}
+        if self.DEFAULT_AES["color"] != self.COLOR_ON_DARK:
+            adapted["color"] = "#" + f"{round(grey * 255):02x}" * 3
         if {"size", "stroke", "shape", "fill"} <= free:
             adapted |= {"size": size, "stroke": 0.0}
         elif "size" in free:

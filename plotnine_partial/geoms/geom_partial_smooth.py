@@ -52,6 +52,7 @@ class geom_partial_smooth(curves.curve_geom):
         "linetype": "dashed",
         "size": 0.75,
     }
+    COLOR_ON_DARK = "#FFB000"
     DEFAULT_PARAMS: dict[str, Any] = {
         **LAYER_PARAMS,
         "span": 2 / 3,
@@ -61,14 +62,15 @@ class geom_partial_smooth(curves.curve_geom):
     }
 
     def partial_frame(self, rows: LayerRows) -> pd.DataFrame:
+        from ..pipeline.pieces import Pieces
         from ..regression.errors import check_fraction
 
         check_fraction("span", self.params["span"], allow_one=True)
         check_fraction("level", self.params["level"])
         views = [view for view in rows.views if not view.is_on_factor]
-        pieces = rows.pieces(curves.LINE_AESTHETICS, split=True, views=views)
+        pieces = Pieces(rows, curves.LINE_AESTHETICS, views, by_group=True)
         smoothed = [(piece, self._smooth(piece.view, rows.axis)) for piece in pieces]
-        return rows.assemble([(piece, curve) for piece, curve in smoothed if curve])
+        return pieces.frame([(piece, curve) for piece, curve in smoothed if curve])
 
     def _smooth(self, view: View, axis: Axis) -> dict[str, Any]:
         from ..regression.inference import quantile

@@ -44,14 +44,15 @@ class geom_partial_summary(text_geom):
     DEFAULT_PARAMS: dict[str, Any] = {**LAYER_PARAMS, "format": None, "level": 0.95}
 
     def partial_frame(self, rows: LayerRows) -> pd.DataFrame:
+        from ..pipeline.pieces import Pieces
         from ..regression.errors import check_fraction
         from ..regression.naming import readable
         from ..regression.summary_text import summary_text
 
         check_fraction("level", self.params["level"])
-        self.use_theme(rows)
         parts, groups = [], list(rows.scene.cells.groups)
-        for piece in rows.pieces(["color"], split=False, by_slice=False):
+        pieces = Pieces(rows, ["color"], by_slice=False)
+        for piece in pieces:
             view = piece.view
             text = summary_text(
                 view.partial,
@@ -67,7 +68,7 @@ class geom_partial_summary(text_geom):
                 )
                 text = f"{', '.join(names)}: {text}"
             parts.append((piece, {"label": [text]}))
-        return rows.assemble(parts)
+        return pieces.frame(parts)
 
     def draw_partial(self, data: Columns, panel: Panel) -> None:
         from ..drawing.annotations import Annotations

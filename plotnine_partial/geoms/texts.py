@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ..pipeline.bases import Columns, partial_geom
 
 if TYPE_CHECKING:
-    from ..pipeline.layer_rows import LayerRows
+    from ..pipeline.context import Context
     from ..pipeline.panels import Panel
 
 TEXT_AES = {
@@ -27,8 +27,9 @@ def records(data: Columns) -> list[dict[str, Any]]:
 
 
 class text_geom(partial_geom):
-    def use_theme(self, rows: LayerRows) -> None:
-        self.DEFAULT_AES = {**self.DEFAULT_AES, "size": rows.context.text_size}
+    def suit_theme(self, context: Context) -> None:
+        super().suit_theme(context)
+        self.DEFAULT_AES = {**self.DEFAULT_AES, "size": context.text_size}
 
     @staticmethod
     def draw_legend(data: Any, da: Any, lyr: Any) -> Any:

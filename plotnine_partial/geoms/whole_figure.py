@@ -39,7 +39,8 @@ class whole_figure_geom(geom_partial_point):
         for name in PARTS:
             if not isinstance(kwargs.get(name, True), bool | Mapping):
                 raise PlotnineError(
-                    f"{name}= takes True, False or a dict of styles, such as {{'color': 'red'}}."
+                    f"{name}= takes True, False or a dict of styles, such as "
+                    "{'color': 'red'}."
                 )
         if isinstance(kwargs.get("points"), Mapping):
             kwargs |= kwargs.pop("points")
@@ -64,11 +65,8 @@ class whole_figure_geom(geom_partial_point):
         if line is not None or band is not None:
             if band and {"color", "colour"} & band.keys():
                 band["fill"] = band.pop("color", None) or band.pop("colour")
-            style = {
-                "level": self.params["level"],
-                **(band or {}),
-                **({"linetype": "none"} if line is None else line),
-            }
+            style = {"level": self.params["level"]} | (band or {})
+            style |= {"linetype": "none"} if line is None else line
             other += self._part(geom_partial_fit, {"se": band is not None, **style})
         if smooth is not None:
             other += self._part(geom_partial_smooth, smooth)
@@ -87,5 +85,7 @@ class whole_figure_geom(geom_partial_point):
 
     def partial_frame(self, rows: LayerRows) -> pd.DataFrame:
         if self.params["points"] is False:
-            return rows.assemble([])
+            from ..pipeline.pieces import no_rows
+
+            return no_rows()
         return super().partial_frame(rows)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from plotnine import ggplot
 
+    from .context import Context
     from .layer_rows import LayerRows
     from .panels import Panel
 
@@ -89,9 +90,14 @@ class partial_geom(geom):
     CENSORED = False
     #: Layers with lower numbers make their rows first
     BUILD_ORDER = 1
+    COLOR_ON_DARK = "white"
 
     def __radd__(self, other: ggplot) -> ggplot:
         return super().__radd__(install(other))
+
+    def suit_theme(self, context: Context) -> None:
+        if context.is_dark:
+            self.DEFAULT_AES = {**self.DEFAULT_AES, "color": self.COLOR_ON_DARK}
 
     def partial_frame(self, rows: LayerRows) -> pd.DataFrame:
         """

@@ -29,7 +29,7 @@ from .progress import progress
 from .scene import Scene
 from .slice_legend import show_slices, slice_aesthetic
 from .source import Source, layer_table
-from .stock_rows import stock_frame
+from .stock_rows import is_smoother, stock_frame
 
 
 @dataclass
@@ -38,7 +38,6 @@ class Follower:
     table: Table
     mapping: dict[str, Any]
     axes: dict[str, str]
-    has_own_weight: bool
 
 
 class Build:
@@ -100,13 +99,16 @@ class Build:
         if layer is not self.lead and layer._data is not None:
             table = layer_table(layer._data, table)
         # Spare it the copy of every column that plotnine would make.
-        has_own_weight = "weight" in layer.mapping and layer is not self.lead
+        has_own_weight = "weight" in layer.mapping
         layer._data, without_data = None, copy(plot)
         without_data.data = None
         layer.setup(without_data)
-        self.followers.append(
-            Follower(layer, table, dict(layer.mapping), axes, has_own_weight)
-        )
+        mapping = dict(layer.mapping)
+        if isinstance(layer.geom, partial_geom) or (
+            is_smoother(layer) and not has_own_weight
+        ):
+            mapping.pop("weight", None)  # they take the fit's own weights
+        self.followers.append(Follower(layer, table, mapping, axes))
 
     def fit(self, plot: Any) -> Axis:
         self.layout = plot.layout
@@ -160,12 +162,11 @@ class Build:
     def _follow(self, follower: Follower, context: Context, plot: Any) -> None:
         layer = follower.layer
         passes_rows = isinstance(layer.stat, stat_identity | partial_stat)
-        followed = {*follower.axes} | (set() if follower.has_own_weight else {"weight"})
         rows = LayerRows(
             context,
             follower.table,
             follower.mapping,
-            followed,
+            follower.axes,
             layer_name(layer),
             passes_rows,
         )
@@ -177,6 +178,7 @@ class Build:
                 raise PlotnineError(
                     f"{layer_name(layer)} computes its own rows. Remove stat=."
                 )
+            layer.geom.suit_theme(context)
             frame = layer.geom.partial_frame(rows)
             across = ["x"] if "x" in frame else []
         else:
@@ -187,10 +189,11 @@ class Build:
         late = {} if passes_rows else at_stage(follower.mapping, "after_stat")
         scaled = at_stage(follower.mapping, "after_scale")
         names = [name for name in frame if name != "PANEL"]
-        layer.mapping = aes(**{
-            name: stage(name if name in names else None, late.get(name), scaled.get(name))
-            for name in dict.fromkeys([*names, *late, *scaled])
-        })  # fmt: skip
+        stages = {
+            ae: stage(ae if ae in names else None, late.get(ae), scaled.get(ae))
+            for ae in [*names, *late, *scaled]
+        }
+        layer.mapping = aes(**stages)
         layer.inherit_aes = False  # the legend shows only what the layer draws
         stays_put = isinstance(layer.position, position_identity)
         if (

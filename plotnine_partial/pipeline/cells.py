@@ -29,12 +29,12 @@ class Cells:
     ) -> None:
         self.n_rows = len(usable)
         codes = _combined(facets.values())
-        check_panel_count(repeats * (1 if codes is None else int(codes.max()) + 1))
+        check_panel_count(repeats * _count(codes))
         if groups:
             codes = _combined([*facets.values(), *groups.values()])
-            check_fit_count(int(np.max(codes)) + 1)  # type: ignore[arg-type]
+            check_fit_count(_count(codes))
         self._rows = None if codes is None else rows_by_code(codes)
-        first = np.array([rows[0] for rows in self._rows or [[0]]])
+        first = np.array([rows[0] for rows in self._rows] if self._rows else [0])
         self.facets = _at(facets, first)
         self.groups = _at(groups, first)
         self.group_codes = _row_codes(self.groups)
@@ -90,6 +90,10 @@ def _sorted_codes(column: pd.Series) -> Ints:
 def _combined(columns: Iterable[pd.Series]) -> Ints | None:
     parts = [_sorted_codes(column) for column in columns]
     return renumber(combine_codes(parts)) if parts else None
+
+
+def _count(codes: Ints | None) -> int:
+    return 1 if codes is None else int(codes.max()) + 1
 
 
 def _at(columns: Mapping[str, pd.Series], rows: Ints) -> pd.DataFrame:

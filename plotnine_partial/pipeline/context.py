@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
+from matplotlib.colors import to_rgba
 
 from ..regression.arrays import Ints
 from .axis import Axis
@@ -22,6 +23,9 @@ class Context:
         ticks = theme.getp(("axis_text_x", "size"), 8.8)
         #: A little smaller than the tick labels, but not below what journals print
         self.text_size = max(0.8 * ticks, min(ticks, 6))
+        background = theme.getp(("panel_background", "facecolor")) or "none"
+        *shade, opacity = to_rgba(background)
+        self.is_dark = bool(opacity > 0.5 and np.mean(shade) < 0.55)
         #: By panel, the rows that have a label
         self.labelled: dict[int, list[Ints]] = {}
 

@@ -10,6 +10,7 @@ from plotnine import facet_wrap
 from plotnine.facets.strips import Strips, strip
 
 from .layers import install
+from .titles import literal
 
 if TYPE_CHECKING:
     from plotnine import ggplot
@@ -76,14 +77,12 @@ class partial_facet(facet_wrap):
         return scales
 
     def setup(self, plot: ggplot) -> Any:
-        result = super().setup(plot)  # type: ignore[no-untyped-call]
+        result = super().setup(plot)
         if self._term_axes:
             self._term_axes.draw_titles(self.axs, self.layout.layout, plot.theme)
         return result
 
     def make_strips(self, layout_info: Any, ax: Any) -> Strips:
-        from .titles import literal
-
         has_titles = self._term_axes and self._term_axes.has_own_titles
         names = self.by if has_titles else self.vars
         if not names:
@@ -93,8 +92,10 @@ class partial_facet(facet_wrap):
         for name in texts.keys() & set(names):
             value = str(layout_info.variables[name])
             if texts[name] == value:  # what a labeller writes is left as it is
-                is_term = self._term_axes and name == self.variable
-                texts[name] = (
-                    self._term_axes.names[value] if is_term else literal(value)
-                )  # type: ignore[union-attr]
+                texts[name] = self._strip_text(name, layout_info.variables[name])
         return Strips([label])
+
+    def _strip_text(self, name: str, value: Any) -> str:
+        if self._term_axes and name == self.variable:
+            return self._term_axes.names[value]
+        return literal(value if isinstance(value, str) else f"{name} = {value}")

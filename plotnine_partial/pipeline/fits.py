@@ -58,7 +58,7 @@ class Fits:
                 self._made[key] = error
         if isinstance(self._made[key], Unfittable):
             raise self._made[key]
-        return self._made[key]  # type: ignore[no-any-return]
+        return self._made[key]
 
     def _sample(self, candidates: Ints | None) -> Ints:
         usable = self.source.sample.usable

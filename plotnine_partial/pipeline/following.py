@@ -38,6 +38,12 @@ def followed_axes(
     )
     if not (layer.inherit_aes or is_ours):
         return None
+    weight = layer.mapping.get("weight")
+    if is_ours and weight is not None and not _same(weight, lead_mapping.get("weight")):
+        raise PlotnineError(
+            f"{layer_name(layer)} maps a weight that the model does not have. Map "
+            "it in ggplot(), or in the layer that names the model."
+        )
     mapping = merged_mapping(layer, plot_mapping)
     positions = {
         ae: v for ae, v in at_stage(mapping, "start").items() if ae in POSITIONS

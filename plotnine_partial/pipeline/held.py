@@ -11,6 +11,7 @@ from plotnine.scales.scale_continuous import scale_continuous
 
 from ..regression import values
 from .aesthetics import at_stage
+from .pieces import no_rows
 from .position_scales import map_positions, train_positions
 
 #: A continuous scale maps up to this many values one by one, and a grid beyond
@@ -37,7 +38,7 @@ class Held:
             )
         self.layers.append(layer)
         self.frames.append(frame)
-        layer.data = pd.DataFrame({"PANEL": np.array([], int)})
+        layer.data = no_rows()
 
     def transform(self, scales: Any, layout: Any) -> None:
         with np.errstate(all="ignore"):
@@ -119,7 +120,7 @@ def _with_defaults(frame: pd.DataFrame, layer: Any) -> pd.DataFrame:
             for name in frame
             if values.is_factor(frame[name])
         }
-        return geom.use_defaults(frame.assign(**plain), late)  # type: ignore[no-any-return]
+        return geom.use_defaults(frame.assign(**plain), late)
     # A constant costs a byte a row at most.
     columns: dict[str, Any] = {name: frame[name].array for name in frame}
     defaults = {ae: v for ae, v in geom.defaults(columns).items() if ae not in columns}

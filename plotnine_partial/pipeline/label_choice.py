@@ -60,7 +60,8 @@ def choose_rows(
     lowness = np.nan_to_num(-importance[candidates], nan=np.inf)
     top = np.sort(np.argpartition(lowness, count - 1)[:count])
     ranks = np.argsort(np.argsort(lowness[top], kind="stable"))
-    chosen, start, result = candidates[top], 0, []
+    chosen, start = candidates[top], 0
+    result: list[tuple[View, Ints]] = []
     for view in views:
         if (own := (chosen >= start) & (chosen < start + len(view))).any():
             result.append((view.subset(chosen[own] - start), ranks[own]))

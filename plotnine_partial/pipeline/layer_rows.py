@@ -3,49 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from plotnine.exceptions import PlotnineError
 
-from ..regression import values
 from ..regression.arrays import (
     Ints,
-    combine_codes,
-    renumber,
-    rows_by_code,
     selection,
     take,
 )
-from ..regression.errors import check_fit_count
 from ..regression.matching import NoMatch, locate
 from ..regression.table import Table
 from .aesthetics import (
     at_stage,
     evaluate_mapping,
     evaluate_on,
-    grouping_columns,
     mentions,
 )
 from .context import Context
 from .titles import literal
 from .view import COMPUTED, View
-
-
-@dataclass
-class Piece:
-    """
-    The rows behind one curve, and the aesthetics that they all share.
-    """
-
-    view: View
-    slice_code: int
-    aesthetics: dict[str, Any]
-    #: Which of the layer's views it is part of, and its rows there
-    parent: int
-    rows: Ints | None
 
 
 class LayerRows:
@@ -80,7 +60,6 @@ class LayerRows:
                 self.late[ae] = self.starting.pop(ae)
         others = {ae: code for ae, code in self.starting.items() if ae not in followed}
         self.columns = evaluate_mapping(others, table, scene.environment)
-        self._dtypes: dict[str, Any] = {}
 
     @property
     def _panel_columns(self) -> list[str]:
@@ -186,94 +165,6 @@ class LayerRows:
             [len(v) for v in views]
         )
         return pd.DataFrame({**columns, **aesthetics, "PANEL": panels}, copy=False)
-
-    def pieces(
-        self,
-        names: Iterable[str],
-        split: bool,
-        views: Sequence[View] | None = None,
-        by_slice: bool = True,
-    ) -> list[Piece]:
-        """
-        Cut the views by slice and, with `split`, by the groups of these aesthetics.
-        An aesthetic that varies within any piece is left to the points.
-        """
-        views = self.views if views is None else views
-        columns = self.aesthetics(views, names)
-        codes = {
-            ae: values.group_codes(column).astype(np.int32) + 1
-            for ae, column in columns.items()
-        }
-        grouping = grouping_columns(columns) if split else []
-        pieces, varying, start = [], set(), 0
-        for parent, view in enumerate(views):
-            stop = start + len(view)
-            parts = [codes[ae][start:stop] for ae in grouping]
-            parts += (
-                [] if view.slice_codes is None or not by_slice else [view.slice_codes]
-            )
-            groups: list[Any] = [None]
-            if parts:
-                group_codes = renumber(combine_codes(parts))
-                check_fit_count(len(pieces) + int(group_codes.max()) + 1)
-                groups = rows_by_code(group_codes)
-            for rows in groups:
-                part = view if rows is None else view.subset(rows)
-                first = start + (0 if rows is None else rows[0])
-                slice_code = 0 if part.slice_codes is None else int(part.slice_codes[0])
-                held = self._held_moderators(part, slice_code) if by_slice else {}
-                shared = {ae: held.get(ae, columns[ae].iloc[first]) for ae in columns}
-                for ae in columns.keys() - held.keys() - varying:
-                    if np.ptp(take(codes[ae][start:stop], rows)):
-                        varying.add(ae)
-                pieces.append(Piece(part, slice_code, shared, parent, rows))
-            start = stop
-        self._dtypes = {
-            ae: c.dtype for ae, c in columns.items() if ae not in varying | {"group"}
-        }
-        return pieces
-
-    def _held_moderators(self, view: View, slice_code: int) -> dict[str, Any]:
-        """
-        An aesthetic that shows a numeric moderator gives a curve its slice's value.
-        """
-        slices = view.partial.slices
-        if slices is None:
-            return {}
-        held = slices.held(np.array([slice_code]))
-        rounded = [m.name for m in slices.moderators if m.rounds]
-        return {
-            ae: held[c].iloc[0]
-            for ae, c in self.starting.items()
-            if isinstance(c, str) and c in rounded
-        }
-
-    def assemble(
-        self, parts: Sequence[tuple[Piece, Mapping[str, Any]]]
-    ) -> pd.DataFrame:
-        """
-        One frame from each piece's columns, with a group for each piece.
-        """
-        if not parts:
-            return pd.DataFrame({"PANEL": np.array([], int)})
-        sizes = [len(next(iter(columns.values()))) for _, columns in parts]
-        each = np.repeat(np.arange(len(parts)), sizes)
-        frame: dict[str, Any] = {
-            name: np.concatenate(
-                [
-                    np.broadcast_to(c[name], n)
-                    for (_, c), n in zip(parts, sizes, strict=True)
-                ]
-            )
-            for name in parts[0][1]
-        }
-        for ae, dtype in self._dtypes.items():
-            shared = [piece.aesthetics[ae] for piece, _ in parts]
-            frame[ae] = pd.Series(
-                shared, dtype=float if dtype.kind in "iu" else dtype
-            ).array.take(each)
-        panels = np.array([piece.view.panel for piece, _ in parts])
-        return pd.DataFrame({**frame, "group": each + 1, "PANEL": panels[each]})
 
 
 def _joined(arrays: list[Any], dtype: type) -> Any:

@@ -86,7 +86,7 @@ def _scale_numbers(layout: Any, axis: str) -> list[int]:
 def _extremes(column: pd.Series, rows: slice) -> Any:
     if values.is_factor(column):
         present = pd.unique(values.codes_of(column)[rows])
-        return pd.Series(pd.Categorical.from_codes(present, dtype=column.dtype))  # type: ignore[arg-type]
+        return pd.Series(pd.Categorical.from_codes(present, dtype=column.dtype))
     numbers = column.to_numpy()[rows]
     ends = np.array([numbers.min(), numbers.max()])
     return ends if np.isfinite(ends).all() else numbers[np.isfinite(numbers)]

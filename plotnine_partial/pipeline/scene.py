@@ -40,7 +40,8 @@ class Scene:
         self.terms = self.term_set.names
         self.facet_names = _facet_names(facet)
 
-        facets = self._facet_values(must_exist=own_facet is not None)
+        has_other_data = any(layer._data is not None for layer in plot.layers)
+        facets = self._facet_values(must_exist=bool(own_facet) or not has_other_data)
         groups = {}
         if self.spec.fit_by == "group" and not self.spec.is_fitted:
             starting = at_stage(mapping, "start")
@@ -87,7 +88,7 @@ class Scene:
                 found[name] = self.term_set.slice_of_each_row()
             elif must_exist:
                 raise unknown_column(name, table)
-        return found  # type: ignore[return-value]
+        return found
 
     def _splitting(self, facets: list[str]) -> list[str]:
         """
@@ -156,9 +157,9 @@ class Scene:
                     n: c.iloc[cells[0]] for n, c in self.cells.groups.items()
                 }
                 try:
-                    view = self._view(panel, cells, keys)  # type: ignore[arg-type]
+                    view = self._view(panel, cells, keys)
                 except Unfittable as error:
-                    failures.append((keys, error))  # type: ignore[arg-type]
+                    failures.append((keys, error))
                     continue
                 if view.is_on_factor:
                     view.spread_over_levels(lane, len(cells_of[panel]))

@@ -47,11 +47,13 @@ def show_slices(scene: Scene, aesthetic: str, plot: Any) -> Any:
         from matplotlib import colormaps, colors
 
         # Dark to light along viridis: ordered, and safe in greyscale.
-        labels = [literal(label) for label in scene.term_set.slice_labels]
-        shades = colormaps["viridis"](np.linspace(0.05, 0.75, len(labels)))
-        plot.scales.append(
-            scale_color_manual(
-                dict(zip(labels, map(colors.to_hex, shades), strict=True))
+        palette: dict[str, str] = {}
+        for slices in scene.term_set.interactions:
+            shades = colormaps["viridis"](np.linspace(0.05, 0.75, len(slices.labels)))
+            palette |= dict(
+                zip(
+                    map(literal, slices.labels), map(colors.to_hex, shades), strict=True
+                )
             )
-        )
+        plot.scales.append(scale_color_manual(palette))
     return after_stat("slice")

@@ -12,6 +12,9 @@ import numpy as np
 from plotnine.exceptions import PlotnineError
 from plotnine.mapping.evaluation import EVAL_ENVIRONMENT
 
+from ..regression.adapters import read_result
+from ..regression.adapters.fitted import FittedModel
+from ..regression.adapters.reported import columns_named
 from ..regression.design import Design
 from ..regression.expressions import Expression, evaluate, numbers
 from ..regression.focus import canonical
@@ -46,8 +49,6 @@ class Source:
         self.outer = environment.with_outer_namespace(EVAL_ENVIRONMENT).namespace
         reported = None
         if spec.is_fitted:
-            from ..regression.adapters import read_result
-
             reported = read_result(spec.model)
             table = reported.table if table is None else table
         if table is None or not table.n_rows:
@@ -67,8 +68,6 @@ class Source:
         self.raw_panels: set[str] = set()
         self.models: dict[str, Model] = {}
         if reported:
-            from ..regression.adapters.fitted import FittedModel
-
             fitted = self.models[""] = FittedModel(reported, table)
             self._check_same(self.weight, fitted.weight, fitted, "weight")
             self._check_response(fitted, fitted.y)
@@ -138,8 +137,6 @@ class Source:
         )
 
     def _check_response(self, model: Model, response: np.ndarray) -> None:
-        from ..regression.adapters.reported import columns_named
-
         spellings = [model.response, *columns_named(model.response, self.table)]
         if self.y and canonical(self.y.text) not in map(canonical, spellings):
             self._check_same(self.y, response, model, "y")
@@ -154,6 +151,7 @@ class Source:
             given[model.sample.usable], fitted[model.sample.usable], 1e-9, 0
         ):
             raise PlotnineError(
-                f"{role} is mapped to `{mapped.text}`, which is not the {role} of the "
-                f"model for `{model.response}`. Remove the mapping, or change the model."
+                f"{role} is mapped to `{mapped.text}`, which is not the {role} of "
+                f"the model for `{model.response}`. Remove the mapping, or change "
+                "the model."
             )

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import plotnine as p9
 from plotnine.layer import add_group
@@ -12,12 +11,19 @@ from plotnine.layer import add_group
 from .bases import partial_stat
 from .layer_rows import LayerRows
 
+_OF_LEVELS = p9.stat_boxplot | p9.stat_ydensity | p9.stat_sina
+
+
+def is_smoother(layer: Any) -> bool:
+    return isinstance(layer.stat, p9.stat_smooth | p9.stat_quantile)
+
 
 def stock_frame(rows: LayerRows, layer: Any, axes: dict[str, str]) -> pd.DataFrame:
-    views, by_term = rows.views, rows.scene.by_term
-    is_smoother = isinstance(layer.stat, p9.stat_smooth | p9.stat_quantile)
-    if is_smoother and by_term:
-        views = [view for view in views if not view.is_on_factor]
+    views = rows.views
+    is_mixed = rows.scene.by_term and any(view.is_on_factor for view in views)
+    is_of_levels = isinstance(layer.stat, _OF_LEVELS)
+    if is_mixed and (is_smoother(layer) or is_of_levels):
+        views = [view for view in views if view.is_on_factor == is_of_levels]
     marks_rows = (
         isinstance(layer.geom, p9.geom_point | p9.geom_text)
         and isinstance(layer.stat, p9.stat_identity | partial_stat)
@@ -27,31 +33,13 @@ def stock_frame(rows: LayerRows, layer: Any, axes: dict[str, str]) -> pd.DataFra
 
     # A smoother needs the fit's weights to find the fit's slope.
     has_weights = any(view.weight is not None for view in views)
-    if (
-        "weight" not in frame
-        and has_weights
-        and (is_smoother or "weight" in rows.starting)
-    ):
+    if is_smoother(layer) and has_weights and "weight" not in frame:
         frame["weight"] = rows.computed("weight", views)
-    if (
-        "weight" in frame
-        and isinstance(layer.stat, p9.stat_smooth)
-        and _reads_weights()
-    ):
-        frame["weights"] = frame["weight"]
+    if is_smoother(layer) and "weight" in frame and p9.__version__.startswith("0.15"):
+        frame["weights"] = frame["weight"]  # method="lm" there looks for this name
 
-    summarizes_levels = isinstance(
-        layer.stat, p9.stat_boxplot | p9.stat_ydensity | p9.stat_sina
-    )
-    if by_term and summarizes_levels and len(frame):
+    if is_mixed and is_of_levels and "x" in frame:
         # These levels are numbers on the scale, so plotnine cannot group by them.
-        level = np.concatenate([v.x * v.is_on_factor for v in views])
-        frame["group"] = add_group(frame.copy())["group"] * (level.max() + 1) + level
+        groups = add_group(frame.copy())["group"]
+        frame["group"] = groups * (frame["x"].max() + 1) + frame["x"]
     return frame
-
-
-def _reads_weights() -> bool:
-    """
-    plotnine 0.15 weights method="lm" only if there is a column of this name too.
-    """
-    return p9.__version__.startswith("0.15")

@@ -89,15 +89,16 @@ class TermAxes:
         spacing = "panel_spacing_y" if self.side == "x" else "panel_spacing_x"
         base = theme.getp(spacing)
         base = getattr(base, "base", base)
-        lines = 0.9 + 1.1 * max(title.count("\n") + 1 for title in self.titles.values())
+        lines = 0.5 + 1.1 * max(title.count("\n") + 1 for title in self.titles.values())
         widened = Widened(base + lines * size / 72 / theme.getp("figure_size")[0])
         widened.base = base
-        theme += make_theme(**{spacing: widened})  # type: ignore[arg-type]
+        theme += make_theme(**{spacing: widened})
 
 
 def _own_scale(template: pd.Series, name: str | None) -> Any:
     if not values.is_factor(template):
-        return scale_x_datetime(name=name, breaks=breaks_date(3))
+        few_breaks: Any = breaks_date(3)
+        return scale_x_datetime(name=name, breaks=few_breaks)
     levels = template.cat.categories
     return scale_x_continuous(
         name=name,

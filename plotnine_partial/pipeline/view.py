@@ -29,7 +29,7 @@ COMPUTED = (
 _LEVEL_WIDTH = 0.8
 
 
-@dataclass
+@dataclass(eq=False)
 class View:
     panel: int
     partial: Partial

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -24,8 +24,8 @@ def take(values: PerRow, rows: Ints | None) -> PerRow:
     if rows is None or values is None:
         return values
     if isinstance(values, pd.Series):
-        return pd.Series(values.array.take(rows), name=values.name, copy=False)  # type: ignore[return-value]
-    return values[rows]  # type: ignore[return-value]
+        return pd.Series(values.array.take(rows), name=values.name, copy=False)
+    return cast(PerRow, values[rows])
 
 
 def selection(rows: Ints, total: int) -> Ints | None:

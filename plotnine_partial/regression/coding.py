@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,7 @@ from .expressions import Evaluated, Expression, evaluate
 from .formula import Formula, Product, label
 from .table import Table
 
-Data = pd.Series | pd.DataFrame
+Data: TypeAlias = pd.Series | pd.DataFrame
 
 
 @dataclass
@@ -161,10 +161,13 @@ class FormulaDesign:
 
     def _variables(self, expression: Expression) -> tuple[str, ...]:
         factor = self.factors[expression]
-        is_derived_factor = factor.is_factor and (
-            factor_argument(expression.text) not in factor.sources
-        )
-        if is_derived_factor or not factor.sources:
+        others = {
+            n for e in self.data if e != expression for n in self.factors[e].sources
+        }
+        # A cut of x belongs to x's component, but a season is not part of a trend.
+        stands_alone = ".dt." in expression.text or not others & set(factor.sources)
+        is_derived = factor_argument(expression.text) not in factor.sources
+        if (factor.is_factor and is_derived and stands_alone) or not factor.sources:
             return (expression.text,)
         return factor.sources
 

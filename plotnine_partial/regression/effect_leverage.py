@@ -37,12 +37,12 @@ class EffectLeverage:
 
     def _factorize(self, size: int) -> None:
         def sums(rows: Ints, n_rows: int) -> sparse.csr_array:
-            return sum(  # type: ignore[return-value]
+            return sum(
                 sparse.csr_array((self.weight, (rows, codes)), shape=(n_rows, size))
                 for codes in self.others
             )
 
-        gram = sum(sums(codes, size) for codes in self.others).toarray()  # type: ignore[union-attr]
+        gram = np.sum([sums(codes, size).toarray() for codes in self.others], axis=0)
         self.scale = np.sqrt(gram.diagonal())
         by_group = sums(self.groups, len(self.totals))
         self.group_means = sparse.csr_array(by_group.multiply(1 / self.totals[:, None]))

@@ -21,7 +21,7 @@ _BACKTICKED = re.compile(r"""("[^"]*"|'[^']*')|`([^`]*)`""")
 _CALLED = re.compile(r"(?<![\w.])(\w+)\s*\(")
 _LEARNS_FROM_DATA = re.compile(r"\b(bs|cr|cs|cc|poly|center|scale|standardize)\(")
 _HANDLES_MISSING = re.compile(r"fillna|isna|notna|isnull|notnull|nan_to_num|isfinite")
-_FACTOR_CALL = re.compile(r"(?:C|factor)\(")
+_FACTOR_CALL = re.compile(r"\b(?:C|factor)\(")
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Scope(Mapping[str, Any]):
         self.called = set(_CALLED.findall(self.code))
         self.times_as_days = expression.learns_from_data and ".dt." not in self.code
         # Ids can be too large for a float, and `date` must keep its calendar.
-        self.raw = bool(_FACTOR_CALL.match(self.code))
+        self.raw = bool(_FACTOR_CALL.search(self.code))
 
     def _alias(self, match: re.Match[str]) -> str:
         if match[1]:
@@ -211,7 +211,7 @@ def _run(
     if not expression.is_code:
         if text in table:
             return table[text], {text: table[text]}
-        if np.shape(outer.get(text))[:1] == (table.n_rows,):
+        if np.shape(outer.get(text, 0))[:1] == (table.n_rows,):
             return outer[text], {}
         raise unknown_column(text, table)
     scope = Scope(expression, table, outer)

@@ -129,7 +129,8 @@ def _rests_on_certainties(design: Design, outcome: Outcome, predictor: Floats) -
     """
     if not fixed_dispersion(outcome.family):
         return False
-    uncertain = outcome.family.variance(outcome.family.fitted(predictor)) > 1e-9
+    with np.errstate(over="ignore"):
+        uncertain = outcome.family.variance(outcome.family.fitted(predictor)) > 1e-9
     if uncertain.all() or not uncertain.any():
         return not uncertain.any()
 

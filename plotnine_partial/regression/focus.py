@@ -1,4 +1,4 @@
-"""Find the coefficient or variable that a name picks, and check that it can be shown."""
+"""Find the coefficient or variable that a name picks, and check it can be shown."""
 
 from __future__ import annotations
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 from plotnine.exceptions import PlotnineError
 
 from .expressions import Expression, unknown_column
@@ -87,10 +88,13 @@ def parse_terms(terms: Any, table: Table, dot: Iterable[str] = ()) -> Formula:
             return Formula(terms=((Expression(terms),),))
         return _parse_with_formulaic(terms, list(dot))
     names = list(terms) if isinstance(terms, Iterable) else [None]
-    if hasattr(terms, "columns") or not all(isinstance(n, str | int) for n in names):
+    holds_values = hasattr(terms, "columns") or np.shape(
+        getattr(terms, "index", 0)
+    ) == (table.n_rows,)
+    if holds_values or not all(isinstance(n, str | int) for n in names):
         raise PlotnineError(
             f"Expected a formula or a list of column names, not a "
-            f"{type(terms).__name__} of other things. Add the values to the "
+            f"{type(terms).__name__}. Add the values to the "
             "data and name the column."
         )
     for name in map(str, names):

@@ -177,7 +177,7 @@ def _triangle(system: Floats, weight: Floats | None) -> Floats:
         stacked[: len(triangle)] = triangle
         scale = 1.0 if weight is None else np.sqrt(weight[rows, None])
         np.multiply(block, scale, out=stacked[len(triangle) :])
-        triangle = np.linalg.qr(stacked, mode="r")
+        triangle = np.asarray(np.linalg.qr(stacked, mode="r"))
     return triangle
 
 

@@ -36,7 +36,10 @@ class Loess:
         self.starts = firsts if len(firsts) <= EXACT_ROWS else self._pool_starts()
         self.totals = np.add.reduceat(self.weight, self.starts)
         centres = np.add.reduceat(self.weight * self.x, self.starts) / self.totals
-        self.operator = self._operator(centres, self._reach(span, self.x[firsts]))
+        operator = self._operator(centres, self._reach(span, self.x[firsts]))
+        # In a gap, a line through a few close neighbours can shoot far off.
+        is_steady = (abs(operator).sum(axis=1) < 2) | np.isin(self.grid, self.x[ranks])
+        self.grid, self.operator = self.grid[is_steady], operator[is_steady]
 
     def _pool_starts(self) -> np.ndarray:
         ranks = np.linspace(0, len(self.x) - 1, _POOLS).astype(int)

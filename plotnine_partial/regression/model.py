@@ -115,7 +115,7 @@ class FormulaModel:
             )
         for factor in self.evaluated.values():
             if factor.is_factor:
-                factor.data = values.without_unused(factor.data.where(usable))  # type: ignore[arg-type]
+                factor.data = values.without_unused(factor.data.where(usable))
 
     def _read(self, expression: Expression, any_text: bool = False) -> Evaluated:
         evaluated = evaluate(expression, self.table, self.outer, any_text=any_text)
@@ -129,7 +129,7 @@ class FormulaModel:
         columns = [self._read(expression, any_text=True).data for expression in product]
         if any(isinstance(column, pd.DataFrame) for column in columns):
             raise PlotnineError(f"`{label(product)}` is no factor. Name a column.")
-        return combine_codes([values.group_codes(column) for column in columns])  # type: ignore[arg-type]
+        return combine_codes([values.group_codes(column) for column in columns])
 
     def design(self) -> Design:
         rows = selection(np.flatnonzero(self.sample.usable), self.table.n_rows)

@@ -37,8 +37,10 @@ def short_numbers(numbers: np.ndarray) -> list[str]:
     """
     Three significant digits, or as many as tell the numbers apart.
 
-    >>> short_numbers(np.array([0.12345, 5930.2])), short_numbers(np.array([1.001, 1.002]))
-    (['0.123', '5930'], ['1.001', '1.002'])
+    >>> short_numbers(np.array([0.12345, 5930.2]))
+    ['0.123', '5930']
+    >>> short_numbers(np.array([1.001, 1.002]))
+    ['1.001', '1.002']
     """
     for digits in range(3, 18):
         texts = [

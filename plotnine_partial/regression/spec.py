@@ -37,8 +37,8 @@ class Spec:
         names = {field.name for field in fields(cls)}
         given = {name: params[name] for name in names & params.keys()}
         # A list that the user goes on to extend must not change this layer.
-        lists = {name: tuple(v) for name, v in given.items() if isinstance(v, list)}
-        return cls(kind, **(given | lists))
+        given |= {name: tuple(v) for name, v in given.items() if isinstance(v, list)}
+        return cls(kind, **given)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Spec:
         return self

@@ -96,7 +96,8 @@ def to_precision_of(number: float, std_error: float) -> str:
     if -5 < power < 7:
         return _fixed(number, min(max(decimals, 0), 6 + max(-power, 0)))
     digits = min(max(decimals + power, 1), 5)
-    return f"{_fixed(number / 10.0**power, digits)}\u00d710{str(power).translate(_SUPERSCRIPTS)}"
+    exponent = str(power).translate(_SUPERSCRIPTS)
+    return f"{_fixed(number / 10.0**power, digits)}\u00d710{exponent}"
 
 
 def _fixed(number: float, decimals: int) -> str:

@@ -31,7 +31,7 @@ def plain(column: pd.Series) -> pd.Series:
     if isinstance(dtype, np.dtype) and dtype.kind != "O":
         return column.astype(float) if dtype.kind in "iuf" else column
     if isinstance(dtype, pd.ArrowDtype) and dtype.name.startswith("dictionary"):
-        levels = column.array.__arrow_array__().to_pandas()  # type: ignore[attr-defined]
+        levels = column.array.__arrow_array__().to_pandas()
         return levels.set_axis(column.index).rename(column.name)
     kind = types.infer_dtype(column, skipna=True)
     if kind == "boolean" and not column.isna().any():
@@ -112,7 +112,7 @@ def as_factor(column: pd.Series, levels: Any = None) -> pd.Series:
 
 
 def codes_of(factor: pd.Series) -> Ints:
-    return factor.array.codes  # type: ignore[attr-defined, no-any-return]
+    return factor.array.codes
 
 
 def group_codes(column: pd.Series) -> Ints:

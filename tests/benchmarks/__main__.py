@@ -13,7 +13,8 @@ if __name__ == "__main__":
     matplotlib.use("Agg")
     warnings.simplefilter("ignore")
     print(
-        f"Python {platform.python_version()}, plotnine {plotnine.__version__}, {os.cpu_count()} cores"
+        f"Python {platform.python_version()}, plotnine {plotnine.__version__}, "
+        f"{os.cpu_count()} cores"
     )
     for part in sys.argv[1:2] or ["peers", "features", "scale"]:
         print()

@@ -49,16 +49,15 @@ def measure(n):
 
 
 def report(only):
-    print(
-        "| Rows | Time (s) | Columns (MB) | Peak, with the columns (MB) | Peak / columns |"
-    )
+    print("| Rows | Time (s) | Columns (MB) | Peak (MB) | Peak / columns |")
     print("|--:|--:|--:|--:|--:|")
     for n in (1_000_000, 10_000_000):
         with multiprocessing.get_context("spawn").Pool(1) as fresh:
             elapsed, columns, extra = fresh.apply(measure, [n])
         peak = columns + extra
         print(
-            f"| {n:,} | {elapsed:.2f} | {columns / 1e6:.0f} | {peak / 1e6:.0f} | {peak / columns:.1f} |"
+            f"| {n:,} | {elapsed:.2f} | {columns / 1e6:.0f} | "
+            f"{peak / 1e6:.0f} | {peak / columns:.1f} |"
         )
     runs = [subprocess.check_output([sys.executable, "-c", IMPORT]) for _ in range(7)]
     share = statistics.median(map(float, runs))

@@ -154,3 +154,17 @@ class TestControls:
     def test_controls_in_two_places_are_refused(self, cars):
         with pytest.raises(PlotnineError, match="Remove controls="):
             figure(whole(cars) + facet_controls(self.SETS))
+
+
+def test_boxplots_keep_to_the_factor_panels(cars):
+    plot = (
+        ggplot(cars)
+        + pp.stat_component_residual(model=FORMULA, geom="blank")
+        + facet_term()
+    )
+    axes = panels(plot + p9.geom_boxplot())
+    assert not axes[0].collections
+    boxes = [c for c in axes[2].collections if type(c).__name__ == "PolyCollection"]
+    assert_close(
+        [box.get_paths()[0].vertices[:4, 0].mean() for box in boxes], [1, 2, 3]
+    )

@@ -295,6 +295,7 @@ class TestReuse:
     def test_composition(self, cars):
         raw = ggplot(cars, aes("hp", "mpg")) + p9.geom_point()
         axes = ((whole(cars) | raw) / whole(cars, y="qsec")).draw().axes
+        axes.sort(key=lambda ax: (-ax.get_position().y0, ax.get_position().x0))
         for ax, want in zip(
             axes,
             [residuals(cars), cars[["hp", "mpg"]], residuals(cars, y="qsec")],
@@ -318,6 +319,10 @@ class TestNeverRaw:
     def test_a_plot_without_a_model(self, cars, layer):
         with pytest.raises(PlotnineError, match="no model"):
             figure(ggplot(cars, aes("hp", "mpg")) + p9.geom_point() + layer)
+
+    def test_a_weight_that_the_model_lacks(self, cars):
+        with pytest.raises(PlotnineError, match="maps a weight"):
+            figure(added(cars) + pp.geom_partial_fit(aes(weight="carb")))
 
     def test_two_models(self, cars):
         with pytest.raises(PlotnineError, match="differ in controls"):
@@ -346,14 +351,16 @@ def test_tables_have_the_documented_columns(cars):
     )
     assert " ".join(pp.partial_data(plot, "fit")) == "panel term x y ymin ymax am"
     assert " ".join(pp.partial_summary(plot)) == (
-        "panel term estimate std_error statistic df p_value conf_low conf_high partial_r2 n n_dropped am"
+        "panel term estimate std_error statistic df p_value conf_low "
+        "conf_high partial_r2 n n_dropped am"
     )
     with pytest.raises(PlotnineError, match="no model"):
         pp.partial_data(ggplot(pd.DataFrame()))
 
 
 def test_importing_loads_no_heavy_library():
-    code = "import sys, plotnine; before = set(sys.modules); import plotnine_partial; print(*set(sys.modules) - before)"
+    code = "import sys, plotnine; before = set(sys.modules); "
+    code += "import plotnine_partial; print(*set(sys.modules) - before)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {name.partition(".")[0] for name in loaded} & {
         "matplotlib",

@@ -25,12 +25,16 @@ import plotnine_partial as pp
 NAMED, BY_AM, COUNT = aes(label="name"), aes(group="am"), aes(y=after_stat("count"))
 AROUND = aes(ymin=after_stat("y - 1"), ymax=after_stat("y + 1"))
 SEEDED = {"random_state": 1}
+AS_THEY_ARE = """
+    geom_area geom_bin2d geom_bin_2d geom_blank geom_col geom_count geom_density
+    geom_density_2d geom_line geom_path geom_point geom_pointdensity geom_polygon
+    geom_quantile geom_rug geom_smooth geom_step stat_bin2d stat_bin_2d stat_density
+    stat_density_2d stat_ecdf stat_ellipse stat_hull stat_identity stat_pointdensity
+    stat_quantile stat_smooth stat_sum stat_unique
+"""
 FOLLOW = {
     **dict.fromkeys(
-        "geom_area geom_bin2d geom_bin_2d geom_blank geom_col geom_count geom_density geom_density_2d geom_line "
-        "geom_path geom_point geom_pointdensity geom_polygon geom_quantile geom_rug geom_smooth geom_step "
-        "stat_bin2d stat_bin_2d stat_density stat_density_2d stat_ecdf stat_ellipse stat_hull "
-        "stat_identity stat_pointdensity stat_quantile stat_smooth stat_sum stat_unique".split(),
+        AS_THEY_ARE.split(),
         (),
     ),
     **dict.fromkeys(["geom_text", "geom_label"], (NAMED,)),
@@ -93,6 +97,8 @@ ON_A_GRID = {
     "stat_contour_filled",
 }
 NEW_IN_016 = {
+    "geom_beeswarm": (BY_AM,),
+    "stat_beeswarm": (BY_AM,),
     "geom_curve": (aes(xend=0, yend=0),),
     "stat_density_2d_filled": (),
     "geom_density_2d_filled": (),

@@ -153,3 +153,12 @@ def test_the_fast_rug(cars, flip):
     order = -1 if flip else 1
     assert_close(points(ax, 1), np.column_stack([x, 0 * x])[:, ::order])
     assert_close(points(ax, 2), np.column_stack([0 * y + 1, y])[:, ::order])
+
+
+def test_ink_turns_light_on_a_dark_theme(cars):
+    ax = panel(whole(cars) + pp.geom_partial_summary() + p9.theme_dark())
+    assert (
+        to_hex(clouds(ax)[0].get_facecolor()[0])
+        == to_hex(ax.texts[0].get_color())
+        == "#ffffff"
+    )

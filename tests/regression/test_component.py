@@ -128,7 +128,7 @@ class TestInteraction:
                 for line in ax.lines
             ]
         )
-        # effects holds the other variables at their means, which shifts all curves alike.
+        # effects holds other variables at their means, which shifts all curves alike.
         assert_close(got - got[0], np.array(want["fit"]) - want["fit"][0])
         assert name == "chained" or got[0] == pytest.approx(want["fit"][0])
 

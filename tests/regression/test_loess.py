@@ -76,3 +76,8 @@ def test_a_mass_of_ties_still_gives_a_curve():
     x = np.r_[np.zeros(90), np.arange(1.0, 11)]
     smoother = Loess(x, None, 2 / 3)
     assert_close(smoother.smooth(2 * x + 1), 2 * smoother.grid + 1)
+
+
+def test_the_curve_does_not_shoot_off_in_a_gap():
+    x, y = np.array([0, 0.01, 0.02, 10, 10.01, 10.02]), np.array([0.0, 3, 6, 6, 3, 0])
+    assert abs(Loess(x, None, 2 / 3).smooth(y) - 3).max() < 5

@@ -1,0 +1,145 @@
+"""Choose one candidate place for each label, so that none clash."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .canvas import Array
+from .shapes import Shapes, clashes, leaders_cross
+
+# Costs, in the points that a label would travel to avoid them
+_CROSSED_LEADERS = 35.0
+_COST_OF_EVICTING = 400.0
+_TOLERABLE = 20.0
+_LEFT_OUT = 1e6
+#: The search is bounded by a count of trials, never by a clock
+_TRIALS = 400
+_EVICTIONS = 600
+
+
+class Search:
+    """
+    Greedy placement, then evictions until all have a place, then better places.
+    """
+
+    def __init__(self, candidates: Shapes, cost: Array) -> None:
+        self.candidates, self.cost = candidates, cost
+        self.choice = np.full(len(cost), -1)
+        self.paid = np.full(len(cost), _LEFT_OUT)
+        self.low = np.fmin(candidates.centre - candidates.half, candidates.start).min(
+            axis=1
+        )
+        self.high = np.fmax(candidates.centre + candidates.half, candidates.start).max(
+            axis=1
+        )
+        self.ideal = cost.min(axis=1)
+        self._known: dict[tuple[int, int, int], tuple[Array, Array]] = {}
+
+    def run(self) -> None:
+        for label in range(len(self.cost)):
+            self._settle(label)
+        self._make_room(_EVICTIONS)
+        trials = _TRIALS
+        for _ in range(4):
+            regret = self.paid - self.ideal
+            for label in np.argsort(-regret, kind="stable").tolist():
+                if (
+                    self.choice[label] >= 0
+                    and regret[label] > _TOLERABLE
+                    and trials > 0
+                ):
+                    trials -= self._push_in(label)
+            for label in np.flatnonzero(self.paid > self.ideal).tolist():
+                self._settle(label)
+
+    def _make_room(self, evictions: int) -> None:
+        """
+        A label that is left out evicts others, which get harder to evict each
+        time. The state kept is the one that leaves out the least important.
+        """
+        tenure = np.ones(len(self.cost))
+        best = self._state()
+        for _ in range(evictions):
+            waiting = np.flatnonzero((self.choice < 0) & np.isfinite(self.ideal))
+            if not len(waiting):
+                return
+            label = waiting[0]
+            others, hits, cost = self._options(label)
+            candidate = int((tenure[others] @ hits + cost / _COST_OF_EVICTING).argmin())
+            evicted = others[hits[:, candidate]]
+            self.choice[label], self.paid[label] = candidate, cost[candidate]
+            tenure[label] += 1
+            self.choice[evicted] = -1
+            for other in evicted:
+                self._settle(other)
+            best = min(best, self._state(), key=lambda state: state[0])
+        _, self.choice, self.paid = best
+
+    def _state(self) -> tuple[list[bool], Array, Array]:
+        return (self.choice < 0).tolist(), self.choice.copy(), self.paid.copy()
+
+    def _options(self, label: int) -> tuple[Array, Array, Array]:
+        """
+        The placed neighbours, which of them each candidate hits, and its cost.
+        """
+        placed = np.flatnonzero(self.choice >= 0)
+        placed = placed[placed != label]
+        near = (
+            (self.low[placed] < self.high[label])
+            & (self.high[placed] > self.low[label])
+        ).all(axis=1)
+        others = placed[near]
+        keys = [
+            (label, other, at)
+            for other, at in zip(
+                others.tolist(), self.choice[others].tolist(), strict=True
+            )
+        ]
+        if new := [key for key in keys if key not in self._known]:
+            _, rows, columns = zip(*new, strict=True)
+            theirs, own = (
+                self.candidates[rows, columns][:, None],
+                self.candidates[label],
+            )
+            found = zip(clashes(own, theirs), leaders_cross(own, theirs), strict=True)
+            self._known.update(zip(new, found, strict=True))
+        if not keys:
+            return others, np.zeros((0, self.cost.shape[1]), bool), self.cost[label]
+        hits, crossings = np.array([self._known[key] for key in keys]).swapaxes(0, 1)
+        return others, hits, self.cost[label] + _CROSSED_LEADERS * crossings.sum(axis=0)
+
+    def _settle(self, label: int) -> None:
+        _, hits, cost = self._options(label)
+        cost = np.where(hits.any(axis=0), np.inf, cost)
+        best = int(cost.argmin())
+        is_free = np.isfinite(cost[best])
+        self.choice[label], self.paid[label] = (
+            (best, cost[best]) if is_free else (-1, _LEFT_OUT)
+        )
+
+    def _push_in(self, label: int) -> int:
+        """
+        Try for a better place at the neighbours' expense. Returns the trials spent.
+        """
+        others, hits, cost = self._options(label)
+        count = hits.sum(axis=0)
+        promise = np.where(count <= 3, cost + 15 * count, np.inf)
+        tried: set[bytes] = set()
+        for candidate in np.argsort(promise, kind="stable"):
+            if promise[candidate] >= self.paid[label] or len(tried) >= 5:
+                break
+            moved = others[hits[:, candidate]]
+            if moved.tobytes() in tried:
+                continue
+            tried.add(moved.tobytes())
+            before = self.choice.copy(), self.paid.copy()
+            self.choice[moved] = -1
+            self.choice[label], self.paid[label] = candidate, cost[candidate]
+            for other in moved:
+                self._settle(other)
+            if (before[0] >= 0).all():
+                self._make_room(3)
+            if self.paid.sum() < before[1].sum():
+                break
+            self.choice, self.paid = before
+        return len(tried)
