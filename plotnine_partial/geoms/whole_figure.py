@@ -45,7 +45,7 @@ class whole_figure_geom(geom_partial_point):
         if isinstance(kwargs.get("points"), Mapping):
             kwargs |= kwargs.pop("points")
         super().__init__(mapping, data, **kwargs)
-        self._shared = {
+        self._shared: dict[str, Any] = {
             name: kwargs[name]
             for name in ("inherit_aes", "show_legend")
             if name in kwargs
@@ -65,7 +65,7 @@ class whole_figure_geom(geom_partial_point):
         if line is not None or band is not None:
             if band and {"color", "colour"} & band.keys():
                 band["fill"] = band.pop("color", None) or band.pop("colour")
-            style = {"level": self.params["level"]} | (band or {})
+            style: dict[str, Any] = {"level": self.params["level"], **(band or {})}
             style |= {"linetype": "none"} if line is None else line
             other += self._part(geom_partial_fit, {"se": band is not None, **style})
         if smooth is not None:
@@ -74,14 +74,9 @@ class whole_figure_geom(geom_partial_point):
 
     def _part(self, kind: type, style: dict[str, Any]) -> Any:
         fixed = {name.replace("colour", "color") for name in style}
-        mapping = aes(
-            **{
-                ae: value
-                for ae, value in self.mapping.items()
-                if ae not in fixed | {"weight"}
-            }
-        )
-        return kind(mapping, **{**self._shared, **style})
+        fixed.add("weight")
+        mapping = aes(**{ae: v for ae, v in self.mapping.items() if ae not in fixed})
+        return kind(mapping, **(self._shared | style))
 
     def partial_frame(self, rows: LayerRows) -> pd.DataFrame:
         if self.params["points"] is False:

@@ -240,6 +240,8 @@ def unknown_column(name: str, table: Table) -> PlotnineError:
         advice = (
             "The file was read as one column: give read_csv its separator, with sep=."
         )
+    elif sum(other.startswith("Unnamed: ") for other in table) > len(table) / 2:
+        advice = "The header may not be on the file's first line: use skiprows=."
     elif containing and name != containing[0].strip():
         advice = (
             f"If you mean `{containing[0]}`, give the controls as a list of "

@@ -10,6 +10,7 @@ from pandas.api import types
 from plotnine.exceptions import PlotnineError
 
 from .arrays import Bools, Floats, Ints
+from .errors import listing
 
 DAY = pd.Timedelta(days=1)
 
@@ -163,13 +164,15 @@ def text_as_factor(column: pd.Series, name: str) -> pd.Series:
             "the file with decimal=, thousands= or na_values=, or convert it "
             f"with pandas.to_numeric(), {as_is}."
         )
-    stripped = text.str.strip()
-    if (twins := stripped[stripped.duplicated()]).size:
+    plainly = text.str.normalize("NFKC").str.casefold().str.strip().str.rstrip(".")
+    if (repeated := plainly[plainly.duplicated() & (plainly != "")]).size:
+        twins = listing(text[plainly == repeated.iloc[0]], 2)
         raise PlotnineError(
-            f"`{name}` has levels that differ only in spaces, such as "
-            f"`{twins.iloc[0]}`. Clean it with .str.strip(), {as_is}."
+            f"`{name}` has levels that differ only in spaces, case or encoding, "
+            f"such as {twins}. Spell them alike, {as_is}."
         )
-    return factor
+    blank = levels[::step][(text.str.strip() == "").to_numpy()]
+    return factor.cat.remove_categories(blank) if len(blank) else factor
 
 
 def _quoted(name: str) -> str:

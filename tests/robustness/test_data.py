@@ -252,9 +252,19 @@ class TestMisreadText:
         with pytest.raises(PlotnineError, match="dates stored as text"):
             figure(added(cars.assign(wt=[f"2020-01-{day:02}" for day in cars.carb])))
 
-    def test_levels_that_differ_in_spaces(self, cars):
-        with pytest.raises(PlotnineError, match="differ only in spaces"):
-            figure(added(cars.assign(wt=["a", "a ", "b", "b"] * 8)))
+    @pytest.mark.parametrize("twin", ["Süd ", "SÜD", "Süd.", "Su\u0308d"])
+    def test_levels_that_are_spelt_two_ways(self, cars, twin):
+        with pytest.raises(PlotnineError, match="differ only in"):
+            figure(added(cars.assign(wt=["Süd", twin, "Nord", "Nord"] * 8)))
+
+    def test_a_blank_level_is_missing(self, cars):
+        plot = added(cars.assign(wt=["a", "b", "", " "] * 8), na_rm=True)
+        assert pp.partial_summary(plot).n_dropped[0] == 16
+
+    def test_a_title_above_the_header(self, cars):
+        file = io.StringIO("Cars" + "," * 11 + "\n" + cars.to_csv(index=False))
+        with pytest.raises(PlotnineError, match="skiprows="):
+            figure(added(pd.read_csv(file)))
 
     def test_a_file_read_with_the_wrong_separator(self, cars):
         with pytest.raises(PlotnineError, match="sep="):

@@ -1,0 +1,43 @@
+"""Sphinx settings. The gallery page is made here, from the gallery's scripts."""
+
+import ast
+import runpy
+from pathlib import Path
+
+project = html_title = "plotnine_partial"
+copyright = "The plotnine_partial developers"
+extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+exclude_patterns = ["_build", "_gallery/*.md", "jupyter_execute"]
+html_theme = "furo"
+myst_heading_anchors = 2
+nb_execution_mode = "force"
+nb_execution_raise_on_error = True
+nb_execution_timeout = 300
+# An example that warns fails the strict build.
+nb_output_stderr = "warn"
+autodoc_typehints = "none"
+napoleon_use_param = False
+napoleon_use_rtype = False
+
+DOCS = Path(__file__).parent
+
+
+def write_gallery(_):
+    gallery = runpy.run_path(str(DOCS.parent / "gallery" / "__main__.py"))
+    folder = DOCS / "_gallery"
+    folder.mkdir(exist_ok=True)
+    sections = []
+    for script in gallery["scripts"]():
+        source = script.read_text(encoding="utf-8")
+        title, caption = ast.get_docstring(ast.parse(source)).split("\n", 1)
+        code = source.split('"""', 2)[2].strip()
+        image = gallery["draw"](script, folder).name
+        sections.append(
+            f"## {title}\n{caption}\n\n![{title}](/_gallery/{image})\n\n"
+            f"```python\n{code}\n```\n"
+        )
+    (folder / "figures.md").write_text("\n".join(sections), encoding="utf-8")
+
+
+def setup(app):
+    app.connect("builder-inited", write_gallery)
