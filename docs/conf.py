@@ -15,6 +15,7 @@ nb_execution_raise_on_error = True
 nb_execution_timeout = 300
 # An example that warns fails the strict build.
 nb_output_stderr = "warn"
+nb_mime_priority_overrides = [("html", "text/html", None)]  # tables as plain text
 autodoc_typehints = "none"
 napoleon_use_param = False
 napoleon_use_rtype = False

@@ -6,14 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+from plotnine.exceptions import PlotnineError
 
-from .geoms.geom_partial_fit import geom_partial_fit
+from .geoms.geom_partial_bins import geom_partial_bins
 
 if TYPE_CHECKING:
     from plotnine import ggplot
 
     from .pipeline.axis import Axis
     from .pipeline.build import Build
+    from .pipeline.context import Context
     from .pipeline.view import View
 
 _POINT_COLUMNS = (
@@ -37,8 +39,9 @@ def partial_data(plot: ggplot, what: str = "points") -> pd.DataFrame:
     ----------
     plot : ggplot
         A plot with a partial layer. It is not changed.
-    what : {"points", "fit"}, default "points"
-        The rows, or the fitted curves whether they are drawn or not.
+    what : {"points", "fit", "bins"}, default "points"
+        The rows, the fitted curves whether they are drawn or not, or the bins of
+        ``geom_partial_bins``.
 
     Returns
     -------
@@ -48,7 +51,8 @@ def partial_data(plot: ggplot, what: str = "points") -> pd.DataFrame:
         - for points: ``row`` (the 0-based position in the plot's data), ``x``,
           ``y``, ``residual``, ``weight``, ``hat``, ``cooks_d``, ``student`` and
           ``dfbetas``;
-        - for the fit: ``x``, ``y``, ``ymin`` and ``ymax``.
+        - for the fit: ``x``, ``y``, ``ymin`` and ``ymax``;
+        - for bins: those four, ``count`` and the aesthetics that group them.
 
         A factor adds ``level``, and an interaction ``slice``. Under ``facet_term``,
         ``x`` is numeric in every panel: levels count from 1, and dates are days
@@ -57,19 +61,19 @@ def partial_data(plot: ggplot, what: str = "points") -> pd.DataFrame:
     from .pipeline.build import fitted_build
     from .regression.errors import check_choice
 
-    check_choice("what", what, ("points", "fit"))
-    build, axis = fitted_build(plot)
-    parts = []
+    check_choice("what", what, ("points", "fit", "bins"))
+    build, context = fitted_build(plot)
+    parts = _bins(build, context) if what == "bins" else []
     for view in build.scene.views:
         if what == "points":
             columns = {name: view.computed(name) for name in _POINT_COLUMNS}
             parts.append((view, _described(view, columns, view.slice_codes)))
-        else:
+        elif what == "fit":
             parts += [
-                (view, curve) for curve in _curves(view, axis, _drawn_level(build))
+                (view, curve) for curve in _curves(view, context.axis, build.level)
             ]
     table = _stacked(parts, build)
-    return table.assign(x=axis.raw_values(table["x"].to_numpy()))
+    return table.assign(x=context.axis.raw_values(table["x"].to_numpy()))
 
 
 def partial_summary(plot: ggplot, level: float | None = None) -> pd.DataFrame:
@@ -96,7 +100,7 @@ def partial_summary(plot: ggplot, level: float | None = None) -> pd.DataFrame:
     from .regression.inference import coefficient_row
 
     build, _ = fitted_build(plot)
-    level = _drawn_level(build) if level is None else level
+    level = build.level if level is None else level
     check_fraction("level", level)
     parts = []
     for view in build.scene.views:
@@ -111,11 +115,19 @@ def partial_summary(plot: ggplot, level: float | None = None) -> pd.DataFrame:
     return _stacked(parts, build)
 
 
-def _drawn_level(build: Build) -> float:
-    fits = (
-        layer.geom for layer in build.layers if isinstance(layer.geom, geom_partial_fit)
-    )
-    return next((geom.params["level"] for geom in fits), 0.95)
+def _bins(build: Build, context: Context) -> list[tuple[View, dict[str, Any]]]:
+    layers = [f for f in build.followers if isinstance(f.layer.geom, geom_partial_bins)]
+    if not layers:
+        raise PlotnineError("The plot has no bins. Add geom_partial_bins().")
+    _, parts = layers[0].layer.geom.binned(layers[0].rows(context))
+    return [
+        (
+            piece.view,
+            columns
+            | {ae: [v] * len(columns["x"]) for ae, v in piece.aesthetics.items()},
+        )
+        for piece, columns in parts
+    ]
 
 
 def _curves(view: View, axis: Axis, level: float) -> list[dict[str, Any]]:

@@ -31,6 +31,13 @@ class Label:
     rank: int
 
 
+@dataclass
+class Summary:
+    #: A stack of texts, with their intended font sizes
+    sizes: dict[Text, float]
+    corner: str | None
+
+
 class Annotations(Artist):
     """
     The layout engine runs after the geoms, so text can be placed only at draw
@@ -43,8 +50,7 @@ class Annotations(Artist):
         super().__init__()
         self.ax = ax
         self.labels: list[Label] = []
-        #: Each summary is a stack of texts, with their intended font sizes
-        self.summaries: list[list[tuple[Text, float]]] = []
+        self.summaries: list[Summary] = []
         self.on_dropped: Callable[[int, int], None] | None = None
         self.leaders = LineCollection([], linewidths=0.4, capstyle="round")
         self._arranged_for: tuple[float, ...] = ()
@@ -67,12 +73,15 @@ class Annotations(Artist):
             self.ax.add_collection(self.leaders, autolim=False)
         self.labels.append(Label(text, anchor, rank))
 
-    def add_summary(self, blocks: list[tuple[str, dict[str, Any]]]) -> None:
+    def add_summary(
+        self, blocks: list[tuple[str, dict[str, Any]]], corner: str | None
+    ) -> None:
         texts = [
             self._add_text(string, va="top", transform=self.ax.transAxes, **style)
             for string, style in blocks
         ]
-        self.summaries.append([(text, float(text.get_fontsize())) for text in texts])
+        sizes = {text: float(text.get_fontsize()) for text in texts}
+        self.summaries.append(Summary(sizes, corner))
 
     def _add_text(self, string: str, **style: Any) -> Text:
         return self.ax.text(
@@ -94,29 +103,29 @@ class Annotations(Artist):
             )
 
         ours = {label.text for label in self.labels} | {
-            t for stack in self.summaries for t, _ in stack
+            t for summary in self.summaries for t in summary.sizes
         }
         taken = [
             measure(text)
             for text in ax.texts
             if text not in ours and text.get_visible()
         ]
-        for stack in self.summaries:
-            taken.append(self._place_summary(stack, obstacles, measure, taken))
+        for summary in self.summaries:
+            taken.append(self._place_summary(summary, obstacles, measure, taken))
         if self.labels:
             self._place_labels(obstacles, measure, np.reshape(taken, (-1, 2, 2)))
 
     def _place_summary(
         self,
-        stack: list[tuple[Text, float]],
+        summary: Summary,
         obstacles: Obstacles,
         measure: Callable[[Text], Array],
         taken: list[Array],
     ) -> Array:
         def sizes(shrink: float) -> tuple[Array, Array]:
-            for text, size in stack:
+            for text, size in summary.sizes.items():
                 text.set_fontsize(size * shrink)
-            parts = np.array([np.ptp(measure(text), axis=0) for text, _ in stack])
+            parts = np.array([np.ptp(measure(text), axis=0) for text in summary.sizes])
             heights = parts[:, 1] + 3 * shrink
             return heights, np.array([parts[:, 0].max(), heights.sum()]) / 2
 
@@ -124,11 +133,13 @@ class Annotations(Artist):
         anchors = self._anchors(self.labels, obstacles)
         for shrink in (1, 0.85, 0.7):
             heights, half = sizes(largest * shrink)
-            centre, align, is_clear = emptiest_corner(half, obstacles, anchors, taken)
+            centre, align, is_clear = emptiest_corner(
+                half, obstacles, anchors, taken, summary.corner
+            )
             if is_clear:
                 break
         x, top = centre + half * (2 * align - 1, 1) - (0, 1.5)
-        for (text, _), height in zip(stack, heights, strict=True):
+        for text, height in zip(summary.sizes, heights, strict=True):
             text.set_position(tuple((x, top) / obstacles.size))
             text.set(ha=("left", "center", "right")[int(2 * align)])
             top -= height

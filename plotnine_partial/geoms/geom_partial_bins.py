@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from ..pipeline.layer_rows import LayerRows
     from ..pipeline.panels import Panel
-    from ..pipeline.pieces import Piece
+    from ..pipeline.pieces import Piece, Pieces
     from ..pipeline.view import View
 
 _ROWS_PER_BIN = 5
@@ -40,8 +40,8 @@ class geom_partial_bins(curves.curve_geom):
         The number of bins. The default is 20, or fewer to leave five rows in each.
     se : bool, default True
         Draw the intervals.
-    level : float, default 0.95
-        Their confidence level.
+    level : float, optional
+        Their confidence level. The default is that of the plot's band.
 
     Notes
     -----
@@ -59,9 +59,10 @@ class geom_partial_bins(curves.curve_geom):
         **LAYER_PARAMS,
         "bins": None,
         "se": True,
-        "level": 0.95,
+        "level": None,
     }
     BUILD_ORDER = 0
+    INK = ("y", "ymin", "ymax")
     legend_key_size = staticmethod(geom_point.legend_key_size)
 
     @staticmethod
@@ -70,15 +71,22 @@ class geom_partial_bins(curves.curve_geom):
         return geom_point.draw_legend(data, da, lyr)
 
     def partial_frame(self, rows: LayerRows) -> pd.DataFrame:
+        pieces, parts = self.binned(rows)
+        for piece, bins in parts if not rows.context.draws_points else ():
+            rows.axis.stop_curves_near(piece.view.panel, bins["x"])
+        return pieces.frame(parts)
+
+    def binned(
+        self, rows: LayerRows
+    ) -> tuple[Pieces, list[tuple[Piece, dict[str, Any]]]]:
         from ..pipeline.pieces import Pieces
         from ..regression.errors import (
             MAX_BINS,
             Unfittable,
             check_count,
-            check_fraction,
         )
 
-        check_fraction("level", self.params["level"])
+        level = self.level(rows.context) if self.params["se"] else None
         if (bins := self.params["bins"]) is not None:
             check_count("bins", bins)
             if bins > MAX_BINS:
@@ -89,19 +97,17 @@ class geom_partial_bins(curves.curve_geom):
         pieces = Pieces(rows, ("color", "shape", "group"), by_group=True)
         for parent, together in groupby(pieces, lambda piece: piece.parent):
             try:
-                parts += self._bin(parent, list(together))
+                parts += self._bin(parent, list(together), level)
             except Unfittable as error:
                 warn(
                     f"geom_partial_bins : {error.message}",
                     PlotnineWarning,
                     stacklevel=2,
                 )
-        for piece, bins in parts if not rows.context.draws_points else ():
-            rows.axis.stop_curves_near(piece.view.panel, bins["x"])
-        return pieces.frame(parts)
+        return pieces, parts
 
     def _bin(
-        self, view: View, pieces: list[Piece]
+        self, view: View, pieces: list[Piece], level: float | None
     ) -> list[tuple[Piece, dict[str, Any]]]:
         """
         Each piece has bins of its own, but all are estimated in one regression.
@@ -123,7 +129,7 @@ class geom_partial_bins(curves.curve_geom):
             view.partial,
             view.index,
             codes,
-            self.params["level"] if self.params["se"] else None,
+            level,
         )
         columns: dict[str, Any] = {
             "x": bins.x,

@@ -53,22 +53,33 @@ class geom_partial_fit(curves.curve_geom):
     def partial_frame(self, rows: LayerRows) -> pd.DataFrame:
         from ..pipeline.fit_curve import fit_curve
         from ..pipeline.pieces import Pieces
-        from ..regression.errors import check_fraction
 
-        check_fraction("level", self.params["level"])
+        level = self.level(rows.context)
         is_residual = rows.scene.spec.kind == "model_residual"
         parts = []
         pieces = Pieces(rows, curves.LINE_AESTHETICS)
         for piece in pieces:
             view = piece.view
-            curve = fit_curve(view, piece.slice_code, rows.axis, self.params["level"])
+            curve = fit_curve(view, piece.slice_code, rows.axis, level)
             curve["x"] = curve["x"] + view.lanes.get(piece.slice_code, 0)
             if not self.params["se"] or is_residual:
                 del curve["ymin"], curve["ymax"]
             form = "rule" if is_residual else "levels" if view.is_on_factor else "line"
-            is_dense = rows.context.draws_points and len(view) > _DENSE_ROWS
+            # Points of the line's own colour hide it as much as a dense cloud does.
+            is_hidden = len(view) > _DENSE_ROWS or "color" in pieces.shared
             if len(curve["x"]):
-                parts.append((piece, {**curve, "form": form, "cased": is_dense}))
+                parts.append(
+                    (
+                        piece,
+                        {
+                            **curve,
+                            "form": form,
+                            "cased": is_hidden
+                            and rows.context.draws_points
+                            and not rows.context.is_dark,
+                        },
+                    )
+                )
         return pieces.frame(parts)
 
     def draw_curve(

@@ -33,8 +33,8 @@ class geom_partial_smooth(curves.curve_geom):
         The share of the rows in each neighbourhood.
     se : bool, default False
         Draw a pointwise band. It takes the points as independent.
-    level : float, default 0.95
-        The band's confidence level.
+    level : float, optional
+        The band's confidence level. The default is that of the model's band.
     spread : bool, default False
         Draw lines one local standard deviation above and below the smoother.
 
@@ -52,12 +52,13 @@ class geom_partial_smooth(curves.curve_geom):
         "linetype": "dashed",
         "size": 0.75,
     }
+    INK = ("y", "lower", "upper")
     COLOR_ON_DARK = "#FFB000"
     DEFAULT_PARAMS: dict[str, Any] = {
         **LAYER_PARAMS,
         "span": 2 / 3,
         "se": False,
-        "level": 0.95,
+        "level": None,
         "spread": False,
     }
 
@@ -66,13 +67,15 @@ class geom_partial_smooth(curves.curve_geom):
         from ..regression.errors import check_fraction
 
         check_fraction("span", self.params["span"], allow_one=True)
-        check_fraction("level", self.params["level"])
         views = [view for view in rows.views if not view.is_on_factor]
         pieces = Pieces(rows, curves.LINE_AESTHETICS, views, by_group=True)
-        smoothed = [(piece, self._smooth(piece.view, rows.axis)) for piece in pieces]
+        smoothed = [
+            (piece, self._smooth(piece.view, rows.axis, self.level(rows.context)))
+            for piece in pieces
+        ]
         return pieces.frame([(piece, curve) for piece, curve in smoothed if curve])
 
-    def _smooth(self, view: View, axis: Axis) -> dict[str, Any]:
+    def _smooth(self, view: View, axis: Axis, level: float) -> dict[str, Any]:
         from ..regression.inference import quantile
         from ..regression.loess import Loess
 
@@ -86,7 +89,7 @@ class geom_partial_smooth(curves.curve_geom):
         curve = {"x": axis.backward(loess.grid), "y": y}
         if self.params["se"]:
             std_error, df = loess.std_error(view.y, y)
-            margin = quantile(df, self.params["level"]) * std_error
+            margin = quantile(df, level) * std_error
             curve |= {"ymin": y - margin, "ymax": y + margin}
         if self.params["spread"]:
             spread = loess.spread(view.y, y)

@@ -18,7 +18,8 @@ class geom_partial_summary(text_geom):
     """
     The panel's row of the regression table, in its emptiest corner.
 
-    For a term of several columns it gives the joint test.
+    For a term of several columns it gives the joint test. If no corner is free, the
+    vertical axis grows to make room, unless it has limits.
 
     Parameters
     ----------
@@ -30,8 +31,10 @@ class geom_partial_summary(text_geom):
         ``p``, ``partial_r2`` and ``n``. ``{p}`` reads ``p = 0.031`` or
         ``p < 0.001``, and ``{test}`` reads ``F(2, 93) = 5.87``. A field can have
         a format of its own, as in ``{estimate:.3f}``.
-    level : float, default 0.95
-        The interval's confidence level.
+    level : float, optional
+        The interval's confidence level. The default is that of the plot's band.
+    corner : {"top right", "top left", "bottom right", "bottom left"}, optional
+        Where to put the text, if not in the emptiest corner.
 
     Notes
     -----
@@ -41,15 +44,22 @@ class geom_partial_summary(text_geom):
     """
 
     DEFAULT_AES = TEXT_AES
-    DEFAULT_PARAMS: dict[str, Any] = {**LAYER_PARAMS, "format": None, "level": 0.95}
+    DEFAULT_PARAMS: dict[str, Any] = {
+        **LAYER_PARAMS,
+        "format": None,
+        "level": None,
+        "corner": None,
+    }
 
     def partial_frame(self, rows: LayerRows) -> pd.DataFrame:
+        from ..drawing.corners import CORNERS
         from ..pipeline.pieces import Pieces
-        from ..regression.errors import check_fraction
+        from ..regression.errors import check_choice
         from ..regression.naming import readable
         from ..regression.summary_text import summary_text
 
-        check_fraction("level", self.params["level"])
+        if self.params["corner"] is not None:
+            check_choice("corner", self.params["corner"], CORNERS)
         parts, groups = [], list(rows.scene.cells.groups)
         pieces = Pieces(rows, ["color"], by_slice=False)
         for piece in pieces:
@@ -57,9 +67,10 @@ class geom_partial_summary(text_geom):
             text = summary_text(
                 view.partial,
                 self.params["format"],
-                self.params["level"],
+                self.level(rows.context),
                 shows_term=rows.scene.spec.kind != "model_residual",
                 is_brief=bool(groups),
+                is_pooled=view.index is not None and len(rows.scene.views) > 1,
             )
             if groups:
                 names = (
@@ -74,4 +85,4 @@ class geom_partial_summary(text_geom):
         from ..drawing.annotations import Annotations
 
         blocks = [(row["label"], self.text_style(row, panel)) for row in records(data)]
-        Annotations.of(panel.ax).add_summary(blocks)
+        Annotations.of(panel.ax).add_summary(blocks, self.params["corner"])

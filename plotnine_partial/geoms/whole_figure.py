@@ -36,6 +36,8 @@ class whole_figure_geom(geom_partial_point):
     HAS_RESIDUAL_X: ClassVar[bool] = False
 
     def __init__(self, mapping: Any = None, data: Any = None, **kwargs: Any) -> None:
+        if not kwargs.pop("se", True):  # as geom_smooth spells it
+            kwargs["band"] = False
         for name in PARTS:
             if not isinstance(kwargs.get(name, True), bool | Mapping):
                 raise PlotnineError(

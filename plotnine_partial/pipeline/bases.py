@@ -10,6 +10,7 @@ from plotnine.geoms.geom import geom
 from plotnine.stats.stat import stat
 
 from .layers import install
+from .mistakes import check_arguments
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,8 +57,7 @@ class partial_stat(stat):
         from ..regression.errors import check_count
         from ..regression.spec import Spec
 
-        if "weight" in kwargs:
-            raise PlotnineError("Regression weights are mapped: use aes(weight=...).")
+        check_arguments(self, mapping, kwargs)
         super().__init__(mapping, data, **kwargs)
         self.spec = Spec.from_params(self.KIND, self.params)
         if self.params["sample"] is not None:
@@ -91,6 +91,19 @@ class partial_geom(geom):
     #: Layers with lower numbers make their rows first
     BUILD_ORDER = 1
     COLOR_ON_DARK = "white"
+    #: The heights that a summary must keep clear of
+    INK: tuple[str, ...] = ("y",)
+
+    def __init__(self, mapping: Any = None, data: Any = None, **kwargs: Any) -> None:
+        check_arguments(self, mapping, kwargs)
+        super().__init__(mapping, data, **kwargs)
+
+    def level(self, context: Context) -> float:
+        from ..regression.errors import check_fraction
+
+        level = context.level if self.params["level"] is None else self.params["level"]
+        check_fraction("level", level)
+        return float(level)
 
     def __radd__(self, other: ggplot) -> ggplot:
         return super().__radd__(install(other))

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from contextlib import AbstractContextManager
 from copy import copy
-from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
-from plotnine import aes, stage, stat_identity
+from plotnine import aes, stage
 from plotnine.exceptions import PlotnineError
 from plotnine.facets.layout import Layout
 from plotnine.layer import Layers
@@ -21,23 +20,16 @@ from .axis import Axis
 from .bases import partial_geom, partial_stat
 from .context import Context
 from .facet import partial_facet
+from .follower import Follower
 from .following import followed_axes, layer_name, merged_mapping
 from .held import Held
-from .layer_rows import LayerRows
 from .layers import PartialLayers
+from .mistakes import check_aesthetics
 from .progress import progress
 from .scene import Scene
 from .slice_legend import show_slices, slice_aesthetic
 from .source import Source, layer_table
 from .stock_rows import is_smoother, stock_frame
-
-
-@dataclass
-class Follower:
-    layer: Any
-    table: Table
-    mapping: dict[str, Any]
-    axes: dict[str, str]
 
 
 class Build:
@@ -47,10 +39,11 @@ class Build:
 
     def __init__(self, layers: list[Any], plot: Any) -> None:
         self.layers, self.lead = layers, _lead(layers)
-        self.held, self.stock, self.layout = Held(), Layers(), plot.layout
+        self.plot, self.held, self.stock = plot, Held(), Layers()
         #: The build steps that plotnine has called
         self.steps: set[str] = set()
         self.lead_mapping = merged_mapping(self.lead, plot.mapping)
+        check_aesthetics(self.lead_mapping)
         if {"x", "y"} & at_stage(self.lead_mapping, "after_stat").keys():
             raise PlotnineError(
                 "after_stat() cannot replace the x or y of a partial layer. Plot "
@@ -110,23 +103,33 @@ class Build:
             mapping.pop("weight", None)  # they take the fit's own weights
         self.followers.append(Follower(layer, table, mapping, axes))
 
-    def fit(self, plot: Any) -> Axis:
-        self.layout = plot.layout
-        self.scene.place(self.lead.data, plot.layout.layout)
+    @property
+    def level(self) -> float:
+        """
+        The confidence level of the plot's band, which its other intervals share.
+        """
+        levels = (
+            layer.geom.params.get("level")
+            for layer in self.layers
+            if isinstance(layer.geom, partial_geom)
+        )
+        return next((level for level in levels if level is not None), 0.95)
+
+    def fit(self) -> Context:
+        self.scene.place(self.lead.data, self.plot.layout.layout)
         if not self.lead.stat.params["na_rm"]:
             self.scene.fits.warn_of_dropped_rows()
-        return Axis(self.scene, plot)
+        axis = Axis(self.scene, self.plot)
+        return Context(self.scene, axis, self.plot.theme, self.lead.geom, self.level)
 
     def compute_aesthetics(self, plot: Any) -> None:
         with self.progress():
-            axis = self.fit(plot)
+            context = self.fit()
             self._set_titles(plot)
             self._show_slices(plot)
-            context = Context(self.scene, axis, plot.theme, self.lead.geom)
-            by_need = sorted(
+            for follower in sorted(
                 self.followers, key=lambda f: getattr(f.layer.geom, "BUILD_ORDER", 9)
-            )
-            for follower in by_need:
+            ):
                 self._follow(follower, context, plot)
         following = {id(follower.layer) for follower in self.followers}
         for layer in self.layers:
@@ -161,15 +164,7 @@ class Build:
 
     def _follow(self, follower: Follower, context: Context, plot: Any) -> None:
         layer = follower.layer
-        passes_rows = isinstance(layer.stat, stat_identity | partial_stat)
-        rows = LayerRows(
-            context,
-            follower.table,
-            follower.mapping,
-            follower.axes,
-            layer_name(layer),
-            passes_rows,
-        )
+        passes_rows, rows = follower.passes_rows, follower.rows(context)
         if isinstance(layer.stat, partial_stat):
             layer.stat.is_placed = True
             rows.views = context.thinned(rows.views, layer.stat.params["sample"])
@@ -227,7 +222,7 @@ def _lead(layers: list[Any]) -> Any:
     return lead
 
 
-def fitted_build(plot: Any) -> tuple[Build, Axis]:
+def fitted_build(plot: Any) -> tuple[Build, Context]:
     """
     Fit a plot's model, without drawing and without changing the plot.
     """
@@ -240,7 +235,7 @@ def fitted_build(plot: Any) -> tuple[Build, Axis]:
     plot.layout.setup(plot.layers, plot)
     build = plot.layers.build
     with build.progress():
-        return build, build.fit(plot)
+        return build, build.fit()
 
 
 def _no_model() -> PlotnineError:

@@ -14,8 +14,10 @@ from .view import View
 
 
 class Context:
-    def __init__(self, scene: Scene, axis: Axis, theme: Any, lead_geom: Any) -> None:
-        self.scene, self.axis = scene, axis
+    def __init__(
+        self, scene: Scene, axis: Axis, theme: Any, lead_geom: Any, level: float
+    ) -> None:
+        self.scene, self.axis, self.level = scene, axis, level
         self.draws_points = (
             type(lead_geom).__name__ != "geom_blank"
             and lead_geom.params.get("points") is not False

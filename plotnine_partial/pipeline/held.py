@@ -11,6 +11,7 @@ from plotnine.scales.scale_continuous import scale_continuous
 
 from ..regression import values
 from .aesthetics import at_stage
+from .headroom import make_headroom
 from .pieces import no_rows
 from .position_scales import map_positions, train_positions
 
@@ -40,10 +41,12 @@ class Held:
         self.frames.append(frame)
         layer.data = no_rows()
 
-    def transform(self, scales: Any, layout: Any) -> None:
+    def transform(self, plot: Any) -> None:
+        scales = plot.scales
         with np.errstate(all="ignore"):
             self.frames = [scales.transform_df(frame) for frame in self.frames]
-        train_positions(self.frames, layout, scales)
+        train_positions(self.frames, plot.layout, scales)
+        make_headroom(self.layers, self.frames, plot)
 
     def train(self, scales: Any) -> None:
         for _, frame, scale, ae in self._mapped(scales):

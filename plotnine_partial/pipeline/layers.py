@@ -97,7 +97,7 @@ class PartialLayers(Layers):
     def transform(self, scales: Any) -> None:
         self._expect("compute_aesthetics")
         self.build.stock.transform(scales)
-        self.build.held.transform(scales, self.build.layout)
+        self.build.held.transform(self.build.plot)
         self.build.steps.add("transform")
 
     def compute_statistic(self, layout: Any) -> None:
@@ -126,7 +126,7 @@ class PartialLayers(Layers):
 
     def use_defaults_after_scale(self, scales: Any) -> None:
         self.build.stock.use_defaults_after_scale(scales)
-        self.build.held.release(self.build.layout)
+        self.build.held.release(self.build.plot.layout)
         self.build.steps.add("use_defaults_after_scale")
 
     def draw(self, layout: Any, coord: Any) -> None:

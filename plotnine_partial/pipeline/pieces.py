@@ -48,7 +48,7 @@ class Pieces:
         self._codes = {
             ae: group_codes(c).astype(np.int32) + 1 for ae, c in self._columns.items()
         }
-        self._shared = set(self._columns) - {"group"}
+        self.shared = set(self._columns) - {"group"}
         self._pieces: list[Piece] = []
         start = 0
         for view in views:
@@ -76,8 +76,8 @@ class Pieces:
             slice_code = 0 if part.slice_codes is None else int(part.slice_codes[0])
             held = self._held_moderators(part, slice_code)
             looks = {ae: column.iloc[first] for ae, column in self._columns.items()}
-            self._shared -= {
-                ae for ae in self._shared - held.keys() if np.ptp(take(codes[ae], rows))
+            self.shared -= {
+                ae for ae in self.shared - held.keys() if np.ptp(take(codes[ae], rows))
             }
             self._pieces.append(Piece(part, slice_code, looks | held, view, rows))
 
@@ -110,7 +110,7 @@ class Pieces:
         for name in parts[0][1]:
             runs = map(np.broadcast_to, (columns[name] for _, columns in parts), sizes)
             frame[name] = np.concatenate(list(runs))
-        for ae in sorted(self._shared):
+        for ae in sorted(self.shared):
             dtype = self._columns[ae].dtype
             looks = [piece.aesthetics[ae] for piece, _ in parts]
             frame[ae] = pd.Series(

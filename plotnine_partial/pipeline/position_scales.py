@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,9 @@ class Anchored(Scales):
     anchors: list[tuple[int, Any]]
 
     def reset(self) -> None:
-        super().reset()
+        for scale in self:
+            with suppress(AttributeError):  # an empty panel's scale has no range
+                scale.reset()
         self.learn()
 
     def learn(self) -> None:
@@ -39,7 +42,7 @@ def train_positions(frames: list[pd.DataFrame], layout: Any, scales: Any) -> Non
     layout.train_position(Layers(), scales)  # makes each panel's scales
     for axis, names in _COLUMNS.items():
         anchored = Anchored(getattr(layout, f"panel_scales_{axis}"))
-        numbers = _scale_numbers(layout, axis)
+        numbers = scale_numbers(layout, axis)
         anchored.anchors = [
             (numbers[panel - 1], _extremes(column, rows))
             for frame in frames
@@ -60,7 +63,7 @@ def map_positions(frame: pd.DataFrame, layout: Any, censor: bool) -> None:
         )
         if not (is_factor or (censor and may_censor)):
             continue
-        positions, numbers = np.empty(len(frame)), _scale_numbers(layout, axis)
+        positions, numbers = np.empty(len(frame)), scale_numbers(layout, axis)
         for panel, rows in runs(frame["PANEL"]):
             scale = scales[numbers[panel - 1]]
             if is_factor:
@@ -79,7 +82,7 @@ def map_positions(frame: pd.DataFrame, layout: Any, censor: bool) -> None:
         frame[axis] = positions
 
 
-def _scale_numbers(layout: Any, axis: str) -> list[int]:
+def scale_numbers(layout: Any, axis: str) -> list[int]:
     return list(layout.layout[f"SCALE_{axis.upper()}"] - 1)
 
 

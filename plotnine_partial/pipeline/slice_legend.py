@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,9 @@ from plotnine import after_stat, scale_color_manual
 from .aesthetics import at_stage, mentions
 from .scene import Scene
 from .titles import literal
+
+# One for each moderator, from dark to light: ordered, and safe in greyscale
+_RAMPS = (("viridis", 0.05, 0.7), ("YlOrBr", 0.95, 0.45), ("Greys", 0.95, 0.45))
 
 
 def slice_aesthetic(scene: Scene, mappings: list[dict[str, Any]]) -> str | None:
@@ -46,14 +50,17 @@ def show_slices(scene: Scene, aesthetic: str, plot: Any) -> Any:
     if aesthetic == "color" and plot.scales.get_scales("color") is None:
         from matplotlib import colormaps, colors
 
-        # Dark to light along viridis: ordered, and safe in greyscale.
         palette: dict[str, str] = {}
-        for slices in scene.term_set.interactions:
-            shades = colormaps["viridis"](np.linspace(0.05, 0.75, len(slices.labels)))
+        ramps = dict(
+            zip(
+                dict.fromkeys(tuple(s.labels) for s in scene.term_set.interactions),
+                cycle(_RAMPS),
+            )
+        )
+        for labels, (name, dark, light) in ramps.items():
+            shades = colormaps[name](np.linspace(dark, light, len(labels)))
             palette |= dict(
-                zip(
-                    map(literal, slices.labels), map(colors.to_hex, shades), strict=True
-                )
+                zip(map(literal, labels), map(colors.to_hex, shades), strict=True)
             )
         plot.scales.append(scale_color_manual(palette))
     return after_stat("slice")

@@ -81,6 +81,9 @@ class Source:
                     self.raw_panels.add(name)
                 self.models[name] = self._model(self._with_axes(formula))
         self.sample = reduce(and_, (model.sample for model in self.models.values()))
+        for each in self.models.values():
+            if isinstance(each, FormulaModel):
+                each.restrict(self.sample)
 
     @cached_property
     def designs(self) -> dict[str, Design]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 import pandas as pd
@@ -34,10 +35,8 @@ class TermAxes:
         self.variable = facet.variable
         self.side = "y" if isinstance(plot.coordinates, coord_flip) else "x"
         self.templates = {view.partial.term: view.partial.axis for view in scene.views}
-        self.names = {term: scene.readable(term) for term in scene.terms}
-        self.titles = {
-            t: x_title(scene, self._labelled(facet, t), t) for t in scene.terms
-        }
+        self.names = {term: self._name(facet, scene, term) for term in scene.terms}
+        self.titles = {t: x_title(scene, self.names[t], t) for t in scene.terms}
         self.has_own_titles = (
             facet.free[self.side]
             and isinstance(plot.labels.x, DefaultTitle)
@@ -48,10 +47,23 @@ class TermAxes:
         # A blank title keeps the room for those of the outermost panels.
         self.shared_title = " " if self.has_own_titles else in_strips
 
-    def _labelled(self, facet: Any, term: str) -> str:
-        details = strip_label_details({self.variable: term}, {"dimension": "cols"})
-        text = facet.labeller(details).text()
-        return self.names[term] if text == term else str(text)
+    def _name(self, facet: Any, scene: Scene, term: str) -> str:
+        """
+        A labeller can rename the term as a whole, or the variables in it.
+        """
+
+        def labelled(text: str) -> str:
+            details = strip_label_details({self.variable: text}, {"dimension": "cols"})
+            return str(facet.labeller(details).text())
+
+        if (whole := labelled(term)) != term:
+            return whole
+        variables = scene.source.design.variables
+        return re.sub(
+            r"\w+",
+            lambda word: labelled(word[0]) if word[0] in variables else word[0],
+            scene.readable(term),
+        )
 
     def adapt_scales(self, scales: Any, layout: pd.DataFrame) -> None:
         for number, term in zip(layout["SCALE_X"], layout[self.variable], strict=True):

@@ -23,7 +23,7 @@ def canonical(name: str) -> str:
     """
     name = re.sub(r"""Q\((["'])(.*?)\1\)""", r"\2", name)
     name = re.sub(r"[\s`]", "", name).replace("factor(", "C(").replace('"', "'")
-    return re.sub(r"^I\((.*)\)$", r"\1", name)
+    return ":".join(sorted(re.sub(r"^I\((.*)\)$", r"\1", name).split(":")))
 
 
 def _matching(name: str, known: Sequence[str]) -> str | None:

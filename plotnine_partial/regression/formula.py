@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -76,6 +78,11 @@ def parse_groups(groups: Any, table: Table) -> tuple[Product, ...]:
     Read fixed effects or clusters, where `a^b` and `a:b` both cross factors.
     """
     if isinstance(groups, str) and groups not in table:
+        if slope := re.search(r"(?<![\w`(.])(\w+)\[([A-Za-z_]\w*)\]", groups):
+            raise PlotnineError(
+                f"Varying slopes such as `{slope[0]}` cannot be absorbed. Absorb "
+                f"`{slope[1]}`, and add C({slope[1]}):{slope[2]} to the controls."
+            )
         groups = ":".join(_split(groups, "^"))
     return parse_terms(groups, table).terms
 
@@ -120,6 +127,7 @@ def _parse_with_formulaic(text: str, dot: list[str]) -> Formula:
             f"Could not read the formula `{text.strip()}`: {reason} Put "
             "backticks around names with spaces, or give a list of names."
         ) from error
+    _check_powers(text)
     terms, intercept = [], False
     for term in parsed:
         kinds = [factor.eval_method.name for factor in term.factors]
@@ -133,6 +141,17 @@ def _parse_with_formulaic(text: str, dot: list[str]) -> Formula:
             pairs = zip(term.factors, kinds, strict=True)
             terms.append(tuple(Expression(f.expr, k == "PYTHON") for f, k in pairs))
     return Formula(terms=tuple(terms), intercept=intercept)
+
+
+def _check_powers(text: str) -> None:
+    from formulaic.parser.algos import tokenize
+
+    for base, operator in pairwise(tokenize(text)):
+        if operator.token in ("**", "^") and base.kind.name in ("NAME", "PYTHON"):
+            raise PlotnineError(
+                f"In a formula, `{base.token}{operator.token}2` is just "
+                f"`{base.token}`. For a power, write I({base.token}**2)."
+            )
 
 
 def _split(text: str, operator: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 import numpy as np
 import pandas as pd
@@ -29,17 +29,23 @@ def locate(part: Table, whole: Table, deciding: Collection[str]) -> Ints:
     keys = [name for name in shared if name in deciding]
     if not keys:
         raise NoMatch("they share no column of the model")
-    for guess in _guesses(part, whole):
-        distinct = np.bincount(guess).max(initial=0) <= 1
-        if distinct and all(_agree(part[name], whole[name], guess) for name in keys):
-            # A guess that agrees by chance could still swap two rows' labels.
-            complete = len(keys) == len(deciding)
-            if complete or all(_agree(part[n], whole[n], guess) for n in shared):
-                return guess
+    has_all, guesses = len(keys) == len(deciding), _guesses(part, whole)
+
+    def confirmed(columns: list[str]) -> Iterator[Ints]:
+        return (
+            g for g in guesses if all(_agree(part[n], whole[n], g) for n in columns)
+        )
+
+    # Most of a table cannot agree by chance, so it is spared the other columns.
+    if has_all and 2 * part.n_rows > whole.n_rows:
+        for guess in confirmed(keys):
+            return guess
     for columns in (shared, keys):
+        for guess in confirmed(columns) if has_all or columns is shared else ():
+            return guess
         positions, tied = _join(part, whole, columns)
         if (positions >= 0).all():
-            if tied and len(keys) < len(deciding):
+            if tied and not has_all:
                 raise NoMatch("several rows have the same values in the shared columns")
             return positions
     raise NoMatch(f"{(positions < 0).sum():,} of {part.n_rows:,} rows have no equal")
@@ -58,7 +64,7 @@ def _guesses(part: Table, whole: Table) -> list[Ints]:
         by_label = whole.index.get_indexer(part.index)
         if (by_label >= 0).all():
             guesses.append(by_label)
-    return guesses + by_position
+    return [g for g in guesses + by_position if np.bincount(g).max(initial=0) <= 1]
 
 
 def _agree(part: pd.Series, whole: pd.Series, positions: Ints) -> bool:

@@ -113,9 +113,20 @@ class FormulaModel:
                 f"No rows are left to fit: every row has {cause}. Check those "
                 "columns, or leave them out."
             )
+
+    def restrict(self, sample: Sample) -> None:
+        """
+        Keep to the rows that all of a plot's models can use, and their levels.
+        """
+        if not sample.usable.any():
+            raise PlotnineError(
+                "No row is complete under every set of controls. Leave out the "
+                "controls with the most missing values."
+            )
+        self.sample = sample
         for factor in self.evaluated.values():
             if factor.is_factor:
-                factor.data = values.without_unused(factor.data.where(usable))
+                factor.data = values.without_unused(factor.data.where(sample.usable))
 
     def _read(self, expression: Expression, any_text: bool = False) -> Evaluated:
         evaluated = evaluate(expression, self.table, self.outer, any_text=any_text)

@@ -44,6 +44,8 @@ class Spec:
         return self
 
     def __post_init__(self) -> None:
+        if isinstance(self.vcov, Mapping) or self.vcov == "cluster":
+            raise PlotnineError("For clustered errors, name the columns in cluster=.")
         check_choice("vcov", self.vcov, KINDS)
         check_choice("fit_by", self.fit_by, ("panel", "plot", "group"))
         check_choice("method", self.method, ("linear", "augmented", "ceres"))

@@ -24,6 +24,7 @@ def summary_text(
     level: float,
     shows_term: bool,
     is_brief: bool,
+    is_pooled: bool,
 ) -> str:
     fit, columns = partial.fit, partial.own
     is_single = len(columns) == 1
@@ -41,6 +42,7 @@ def summary_text(
         ", {p}, n = {n}" if is_brief else "\n{p}, n = {n}\npartial R² = {partial_r2}"
     )
     default = default if shows_term and columns else "n = {n}"
+    default += "\n(one fit for all panels)" if is_pooled else ""
     if template is None:
         return _fill(default, numbers, texts)
     # One template serves every panel of a grid, joint tests among them.
@@ -120,10 +122,15 @@ def _fill(template: str, numbers: dict[str, Any], texts: dict[str, str]) -> str:
                 raise PlotnineError(
                     f"format= has no field `{name}`. {suggestion(name, texts)}"
                 )
-            if spec and name in numbers:
+            if spec and name not in numbers:
+                raise PlotnineError(
+                    f"format= cannot give `{name}` a format: it is text. Use a "
+                    "number instead, such as `p_value`, `conf_low` or `statistic`."
+                )
+            if spec:
                 pieces.append(format(numbers[name], spec).replace("-", MINUS))
             else:
-                pieces.append(format(texts[name], spec or ""))
+                pieces.append(texts[name])
     except (ValueError, TypeError) as error:
         raise PlotnineError(
             f"format={template!r} cannot be read: {error}. Write a literal brace twice."

@@ -97,6 +97,8 @@ class TestTerm:
 
     def test_labeller_labs_and_theme(self, cars):
         assert titles(grid(cars, labeller={"hp": "Power"}))[0] == "Power | others"
+        renamed = titles(grid(cars, labeller={"wt": "Weight", "cyl": "Cylinders"}))
+        assert renamed[1:3] == ["log(Weight) | others", "Cylinders = 6 | others"]
         shown = texts(figure(grid(cars) + p9.labs(x="Adjusted", y="Economy")))
         assert {"Adjusted", "Economy", "hp", "cyl = 6"} <= set(shown)
         label = panels(
@@ -143,6 +145,18 @@ class TestControls:
             == rows["Full"]
             == [i for i in range(1, 32) if i not in (29, 30)]
         )
+
+    def test_a_level_that_one_model_loses_is_lost_to_all(self, cars):
+        plot = ggplot(
+            cars.assign(wt=cars.wt.mask(cars.cyl == 4)), aes("factor(cyl)", "mpg")
+        )
+        plot += [
+            pp.geom_component_residual(na_rm=True),
+            facet_controls({"A": "", "B": "wt"}),
+        ]
+        assert partial_summary(plot).term.tolist() == ["factor(cyl)[T.8]"] * 2
+        for ax in panels(plot):
+            assert [label.get_text() for label in ax.get_xticklabels()] == ["6", "8"]
 
     def test_scales_can_be_shared(self, cars):
         axes = panels(

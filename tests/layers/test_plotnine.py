@@ -108,6 +108,37 @@ def test_a_panel_that_cannot_be_fitted_is_left_empty(cars):
     assert [len(ax.lines) for ax in axes] == [1, 1, 0]
 
 
+@pytest.mark.parametrize("scales", ["free", "free_y"])
+def test_an_empty_panel_leaves_the_other_free_scales_alone(cars, scales):
+    with pytest.warns(PlotnineWarning, match="Left empty"):
+        axes = panels(
+            whole(cars, controls="wt + qsec + disp")
+            + p9.facet_wrap("gear", scales=scales)
+        )
+    for ax in axes[:2]:
+        assert ax.viewLim.count_contains(points(ax)) == len(points(ax)) > 10
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda d: added(d, mapping={"weights": "carb"}), r"Use aes\(weight=\)"),
+        (lambda d: added(d, mapping={"cluster": "carb"}), "parameter cluster="),
+        (lambda d: whole(d, weights="carb"), r"Use aes\(weight=\)"),
+        (lambda d: whole(d, weight="carb"), r"Use aes\(weight=\)"),
+        (lambda d: whole(d, vcov={"CRV1": "carb"}), "cluster="),
+        (lambda d: whole(d, controls="wt + wt**2"), r"I\(wt\*\*2\)"),
+        (lambda d: whole(d, controls="np.log(wt)^2"), "For a power"),
+        (lambda d: whole(d, absorb="cyl[wt]"), r"C\(cyl\):wt"),
+        (lambda d: added(d) + p9.facet_wrap("AM"), "Did you mean `am`"),
+        (lambda d: pp.geom_added_variable("wt + cyl"), "controls="),
+    ],
+)
+def test_a_near_miss_is_not_ignored(cars, make, message):
+    with pytest.raises(PlotnineError, match=message):
+        figure(make(cars))
+
+
 def test_add_means_shifts_without_changing_the_slope(cars):
     ax = panel(whole(cars, add_means=True))
     assert_close(points(ax), residuals(cars) + cars[["hp", "mpg"]].mean().to_numpy())

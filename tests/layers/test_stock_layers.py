@@ -209,6 +209,12 @@ class TestSubsets:
         assert len(axes[0].collections) == 1
         assert_close(points(axes[1], 1), residuals(manual)[manual.gear == 5])
 
+    def test_a_twin_in_another_group_is_not_mistaken_for_the_row(self, cars):
+        data = pd.concat([cars, cars[:1].assign(vs=1)], ignore_index=True)
+        plot = added(data, mapping={"group": "vs"}, fit_by="group")
+        ax = panel(plot + p9.geom_point(data=data[-1:].reset_index(drop=True)))
+        assert_close(points(ax, 1), residuals(data[data.vs == 1])[-1:])
+
     def test_an_empty_one_draws_nothing(self, cars):
         assert saved(added(cars) + p9.geom_point(data=cars[:0])) == saved(added(cars))
 

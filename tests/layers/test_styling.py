@@ -37,6 +37,7 @@ def parts(geom, data, **params):
         (pp.geom_added_variable, {}, (1, 1, 1)),
         (pp.geom_added_variable, {"smooth": True, "band": False}, (1, 2, 0)),
         (pp.geom_added_variable, {"points": False, "line": False}, (0, 0, 1)),
+        (pp.geom_added_variable, {"se": False}, (1, 1, 0)),
         (pp.geom_component_residual, {}, (1, 2, 1)),
         (pp.geom_component_residual, {"smooth": False}, (1, 1, 1)),
         (pp.geom_model_residual, {}, (1, 2, 0)),

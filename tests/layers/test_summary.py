@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import plotnine as p9
 import pytest
 from helpers import added, panel, panels, points, whole
@@ -34,7 +35,9 @@ def test_a_format_picks_the_fields(cars):
     assert text == "hp: ~0.0180 [~0.042, 0.006] t(28) = ~1.52 {$}"
 
 
-@pytest.mark.parametrize("format", ["{slope}", "{estimate.__class__}", "{", "{n:q}"])
+@pytest.mark.parametrize(
+    "format", ["{slope}", "{estimate.__class__}", "{", "{n:q}", "{p:.3f}"]
+)
 def test_a_bad_format_is_refused(cars, format):
     with pytest.raises(PlotnineError, match="format="):
         text_of(added(cars), format=format)
@@ -83,6 +86,37 @@ def test_it_takes_an_empty_corner(cars, turn):
     assert ax.bbox.contains(*box.max)
     for ink in (points(ax), ax.lines[0].get_xydata()):
         assert not box.count_contains(ax.transData.transform(ink))
+
+
+@pytest.mark.parametrize("turn", [None, p9.coord_flip(), p9.facet_wrap("half")])
+def test_the_axis_makes_room_when_no_corner_is_free(turn):
+    data = pd.DataFrame(np.random.default_rng(0).random((2000, 2)), columns=["x", "y"])
+    plot = whole(data.assign(half=data.index % 2), "x", "y", controls=None) + turn
+    for ax in panels(plot + geom_partial_summary(), width=5, height=3.5):
+        assert (
+            not ax.texts[0]
+            .get_window_extent()
+            .count_contains(ax.transData.transform(points(ax)))
+        )
+
+
+def test_a_corner_can_be_named(cars):
+    ax = panel(whole(cars) + geom_partial_summary(corner="bottom left"))
+    assert (
+        ax.transAxes.inverted().transform(ax.texts[0].get_window_extent().max) < 0.4
+    ).all()
+
+
+def test_its_interval_has_the_level_of_the_band(cars):
+    # 0.018038 -/+ 1.7011 * 0.011876
+    assert text_of(whole(cars, level=0.9), format="{interval}") == "[~0.038, 0.002]"
+
+
+def test_a_pooled_fit_says_so(cars):
+    plot = whole(cars, fit_by="plot") + p9.facet_wrap("am") + geom_partial_summary()
+    assert all(
+        "one fit for all panels" in ax.texts[0].get_text() for ax in panels(plot)
+    )
 
 
 @given(st.floats(-1e4, 1e4), st.integers(-14, 12))

@@ -259,3 +259,10 @@ def test_a_mapping_that_contradicts_the_result_is_refused(cars, mapping):
             ggplot(cars, mapping)
             + geom_added_variable(model=smf.ols(FORMULA, cars).fit())
         )
+
+
+def test_a_changed_frame_is_noticed_through_transforms(cars):
+    fit = smf.ols("np.log(mpg) ~ np.log(hp)", cars).fit()
+    cars[["mpg", "hp"]] = cars[["mpg", "hp"]].to_numpy()[::-1]
+    with pytest.raises(PlotnineError, match="has changed"):
+        partial_data(plot_of(cars, fit))

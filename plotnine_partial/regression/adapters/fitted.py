@@ -16,6 +16,7 @@ from ..arrays import Floats, Ints, take
 from ..covariance import Covariance
 from ..design import Design, Term, with_compound_variables
 from ..effects import Effects
+from ..expressions import Expression, evaluate
 from ..fit import Fit, estimate, linearize
 from ..matching import NoMatch, locate
 from ..model import Sample
@@ -70,9 +71,8 @@ class FittedModel:
     def _check_unchanged(self) -> None:
         reported = self.reported
         fitted = {self.response: reported.outcome.y, **dict(reported.exog.items())}
-        for name in fitted.keys() & reported.table.keys():
-            column = values.plain(reported.table[name])
-            if values.is_number(column) and not np.array_equal(column, fitted[name]):
+        for name, used in fitted.items():
+            if not _still_holds(name, np.asarray(used), reported.table):
                 raise PlotnineError(
                     f"`{name}` has changed in the model's data frame since the "
                     "fit, so its rows cannot be identified. Fit the model again."
@@ -182,3 +182,18 @@ class FittedModel:
         covariance = Covariance(matrix, reported.df)
         errors = reported.errors.subset(order)
         return Fit(design, outcome, solution, errors, covariance, self._rows, working)
+
+
+def _still_holds(name: str, used: Floats, table: Table) -> bool:
+    """
+    statsmodels keeps the user's own frame, not a copy. Columns and their plain
+    transforms can be checked against it.
+    """
+    if name in table:
+        column = values.plain(table[name])
+        return not values.is_number(column) or np.array_equal(column, used)
+    if (call := re.fullmatch(r"np\.(?:log\w*|sqrt)\((\w+)\)", name)) and call[
+        1
+    ] in table:
+        return np.allclose(evaluate(Expression(name, True), table, {}).data, used, 1e-3)
+    return True
