@@ -1,6 +1,5 @@
 """A partial plot is an ordinary plotnine plot."""
 
-import base64
 import copy
 import pickle
 import subprocess
@@ -336,7 +335,7 @@ class TestReuse:
 
     def test_notebook_display(self, cars):
         bundle, _ = whole(cars)._repr_mimebundle_()
-        assert base64.b64decode(bundle["image/png"]).startswith(b"\x89PNG")
+        assert bundle["image/png"][:4] in (b"\x89PNG", "iVBO")  # as bytes, or base64
 
 
 class TestNeverRaw:
