@@ -1,7 +1,7 @@
 """A component-plus-residual plot
 
-The dashed smoother bends away from the model's line: fuel economy falls faster
-over the first 150 horsepower than after it.
+The dashed smoother bends away from the model's line: fuel economy falls steeply
+up to about 120 horsepower, and slowly after that.
 """
 
 from plotnine import aes, ggplot, theme, theme_bw

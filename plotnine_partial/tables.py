@@ -18,18 +18,6 @@ if TYPE_CHECKING:
     from .pipeline.context import Context
     from .pipeline.view import View
 
-_POINT_COLUMNS = (
-    "row",
-    "x",
-    "y",
-    "residual",
-    "weight",
-    "hat",
-    "cooks_d",
-    "student",
-    "dfbetas",
-)
-
 
 def partial_data(plot: ggplot, what: str = "points") -> pd.DataFrame:
     """
@@ -59,6 +47,7 @@ def partial_data(plot: ggplot, what: str = "points") -> pd.DataFrame:
         since 1970.
     """
     from .pipeline.build import fitted_build
+    from .pipeline.view import TABULATED
     from .regression.errors import check_choice
 
     check_choice("what", what, ("points", "fit", "bins"))
@@ -66,7 +55,7 @@ def partial_data(plot: ggplot, what: str = "points") -> pd.DataFrame:
     parts = _bins(build, context) if what == "bins" else []
     for view in build.scene.views:
         if what == "points":
-            columns = {name: view.computed(name) for name in _POINT_COLUMNS}
+            columns = {name: view.computed(name) for name in TABULATED}
             parts.append((view, _described(view, columns, view.slice_codes)))
         elif what == "fit":
             parts += [

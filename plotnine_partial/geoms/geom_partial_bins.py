@@ -6,7 +6,7 @@ from warnings import warn
 
 import numpy as np
 from plotnine import geom_point
-from plotnine.exceptions import PlotnineError, PlotnineWarning
+from plotnine.exceptions import PlotnineWarning
 
 from ..docstrings import documented
 from ..pipeline.bases import LAYER_PARAMS
@@ -88,11 +88,7 @@ class geom_partial_bins(curves.curve_geom):
 
         level = self.level(rows.context) if self.params["se"] else None
         if (bins := self.params["bins"]) is not None:
-            check_count("bins", bins)
-            if bins > MAX_BINS:
-                raise PlotnineError(
-                    f"bins={bins} is past the limit of {MAX_BINS}. Use fewer."
-                )
+            check_count("bins", bins, most=MAX_BINS)
         parts = []
         pieces = Pieces(rows, ("color", "shape", "group"), by_group=True)
         for parent, together in groupby(pieces, lambda piece: piece.parent):

@@ -101,7 +101,7 @@ class TermAxes:
         spacing = "panel_spacing_y" if self.side == "x" else "panel_spacing_x"
         base = theme.getp(spacing)
         base = getattr(base, "base", base)
-        lines = 0.5 + 1.1 * max(title.count("\n") + 1 for title in self.titles.values())
+        lines = 0.8 + 1.1 * max(title.count("\n") + 1 for title in self.titles.values())
         widened = Widened(base + lines * size / 72 / theme.getp("figure_size")[0])
         widened.base = base
         theme += make_theme(**{spacing: widened})

@@ -13,18 +13,9 @@ from ..regression.arrays import Floats, Ints, take
 from ..regression.influence import Influence
 from ..regression.partials import Partial
 
-COMPUTED = (
-    "row",
-    "x",
-    "y",
-    "residual",
-    "weight",
-    "hat",
-    "cooks_d",
-    "student",
-    "dfbetas",
-    "fitted",
-)
+_INFLUENCE = ("hat", "cooks_d", "student", "dfbetas")
+TABULATED = ("row", "x", "y", "residual", "weight", *_INFLUENCE)
+COMPUTED = (*TABULATED, "fitted")
 #: The share of the space between two levels that their points may fill
 _LEVEL_WIDTH = 0.8
 

@@ -15,7 +15,7 @@ MAX_DESIGN_CELLS = 500_000_000
 MAX_PANELS = 1_000
 MAX_FITS = 10_000
 MAX_LABELS = 500
-MAX_BINS = 500
+MAX_BINS = 200
 MAX_CURVES = 100
 
 
@@ -59,12 +59,15 @@ def check_choice(name: str, value: Any, choices: Iterable[str]) -> None:
         )
 
 
-def check_count(name: str, value: Any, least: int = 1) -> None:
+def check_count(name: str, value: Any, least: int = 1, most: int | None = None) -> None:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise PlotnineError(
             f"{name}={value!r} is not understood. "
             f"Use a whole number of at least {least}."
         )
+
+    if most is not None and int(value) > most:
+        raise PlotnineError(f"{name}={value} is past the limit of {most}. Use fewer.")
 
 
 def check_fraction(name: str, value: Any, allow_one: bool = False) -> None:

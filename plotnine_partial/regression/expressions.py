@@ -14,12 +14,13 @@ from plotnine.exceptions import PlotnineError
 
 from . import values
 from .arrays import Bools, Floats, Ints
-from .errors import suggestion
+from .errors import check_design_size, suggestion
 from .table import Table
 
 _BACKTICKED = re.compile(r"""("[^"]*"|'[^']*')|`([^`]*)`""")
 _CALLED = re.compile(r"(?<![\w.])(\w+)\s*\(")
 _LEARNS_FROM_DATA = re.compile(r"\b(bs|cr|cs|cc|poly|center|scale|standardize)\(")
+_BASIS_WIDTH = re.compile(r"(?:\b(?:df|degree)\s*=|\b(?:bs|poly)\(\w+,)\s*(\d+)")
 _HANDLES_MISSING = re.compile(r"fillna|isna|notna|isnull|notnull|nan_to_num|isfinite")
 _FACTOR_CALL = re.compile(r"\b(?:C|factor)\(")
 
@@ -145,6 +146,9 @@ def evaluate(
     Evaluate an expression. With `any_text`, the result is left as it is stored.
     """
     state = {} if state is None else state
+    if expression.learns_from_data:
+        for width in _BASIS_WIDTH.findall(expression.text):
+            check_design_size(table.n_rows, int(width), expression.text)
     result, read = _run(expression, table, outer, state)
     complete = np.ones(table.n_rows, bool)
     if expression.is_code and not _HANDLES_MISSING.search(expression.text):

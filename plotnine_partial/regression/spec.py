@@ -11,7 +11,7 @@ import numpy as np
 from plotnine.exceptions import PlotnineError
 
 from .covariance import KINDS
-from .errors import check_choice, check_count
+from .errors import MAX_CURVES, check_choice, check_count
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Spec:
         check_choice("method", self.method, ("linear", "augmented", "ceres"))
         check_choice("against", self.against, ("x", "fitted"))
         if np.ndim(self.slices) == 0 and self.slices is not None:
-            check_count("slices", self.slices, least=2)
+            check_count("slices", self.slices, least=2, most=MAX_CURVES)
         elif self.slices is not None and not (
             len(self.slices) and all(isinstance(value, Real) for value in self.slices)
         ):

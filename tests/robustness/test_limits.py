@@ -22,6 +22,8 @@ AV, CR = pp.geom_added_variable, pp.geom_component_residual
         ([AV(controls="C(id)")], "absorb="),
         ([AV(controls="C(id % 100):C(id % 101)")], "absorb="),
         ([AV(controls="C(id % 1500)")], "500,000,000 cells"),
+        ([AV(controls="bs(id, df=5000)")], "2,000 columns"),
+        ([AV(controls="poly(id, 3000)")], "2,000 columns"),
         ([AV(), p9.facet_wrap("id")], "1,000"),
         ([AV(), p9.facet_grid("id % 900", "id % 900 + 1")], "panels"),
         ([AV(controls="C(id % 1100)"), pp.facet_term()], "panels"),
@@ -29,7 +31,7 @@ AV, CR = pp.geom_added_variable, pp.geom_component_residual
         ([AV(), pp.geom_partial_smooth(aes(group="id"))], "10,000"),
         ([AV(), pp.geom_partial_label(n=N)], "limit of 500"),
         ([AV(), pp.geom_partial_label(where="y > 0")], "limit of 500"),
-        ([AV(), pp.geom_partial_bins(bins=N)], "limit of 500"),
+        ([AV(), pp.geom_partial_bins(bins=N)], "limit of 200"),
         ([CR(controls="x:C(id % 200)")], "curves"),
     ],
 )
