@@ -34,6 +34,7 @@ class TermAxes:
     def __init__(self, facet: Any, scene: Scene, plot: Any) -> None:
         self.variable = facet.variable
         self.side = "y" if isinstance(plot.coordinates, coord_flip) else "x"
+        self._is_default = {"x": plot.scales.x is None, "y": plot.scales.y is None}
         self.templates = {view.partial.term: view.partial.axis for view in scene.views}
         self.names = {term: self._name(facet, scene, term) for term in scene.terms}
         self.titles = {t: x_title(scene, self.names[t], t) for t in scene.terms}
@@ -65,16 +66,17 @@ class TermAxes:
             scene.readable(term),
         )
 
+    def thin_ticks(self, scales: Any, axis: str) -> None:
+        """
+        Small panels read better with fewer ticks, and ticks are most of their cost.
+        """
+        for scale in scales if self._is_default[axis] else ():
+            scale.breaks, scale.minor_breaks = _few_breaks, False
+
     def adapt_scales(self, scales: Any, layout: pd.DataFrame) -> None:
         for number, term in zip(layout["SCALE_X"], layout[self.variable], strict=True):
             given, template = scales[number - 1], self.templates.get(term)
             if template is None or template.dtype.kind not in "OM":
-                if (
-                    given.breaks is True
-                    and given.labels is True
-                    and given.is_linear_scale
-                ):
-                    given.breaks = breaks_extended(4)  # small panels fit fewer labels
                 continue
             if len(scales) < len(layout) and len(self.templates) > 1:
                 raise PlotnineError(
@@ -107,10 +109,16 @@ class TermAxes:
         theme += make_theme(**{spacing: widened})
 
 
+def _few_breaks(limits: tuple[float, float]) -> Any:
+    few = breaks_extended(4)(limits)
+    is_readable = ((few >= limits[0]) & (few <= limits[1])).sum() >= 3
+    return few if is_readable else breaks_extended(5)(limits)
+
+
 def _own_scale(template: pd.Series, name: str | None) -> Any:
     if not values.is_factor(template):
         few_breaks: Any = breaks_date(3)
-        return scale_x_datetime(name=name, breaks=few_breaks)
+        return scale_x_datetime(name=name, breaks=few_breaks, minor_breaks=False)
     levels = template.cat.categories
     return scale_x_continuous(
         name=name,

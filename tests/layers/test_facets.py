@@ -42,6 +42,15 @@ class TestTerm:
         ]
         assert axes[1].get_xlim()[1] < 1 < axes[0].get_xlim()[1]
 
+    def test_ticks_are_few_unless_a_scale_asks_for_others(self, cars):
+        for ax in panels(grid(cars)):
+            for axis in (ax.xaxis, ax.yaxis):
+                assert 3 <= len(axis.get_majorticklocs()) <= 6
+                assert len(axis.get_minorticklocs()) == 0
+        ticks = [-3, -2, -1, 0, 1, 2, 3]
+        for ax in panels(grid(cars) + p9.scale_y_continuous(breaks=ticks)):
+            assert list(ax.get_yticks()) == ticks
+
     @pytest.mark.parametrize(
         "geom", [pp.geom_component_residual, pp.geom_model_residual]
     )
