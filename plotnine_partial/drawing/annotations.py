@@ -19,7 +19,7 @@ from .placement import place_labels
 from .shapes import boxes
 
 #: The clear space around a label's text, in points
-_PADDING = np.array([1.1, 0.35])
+_PADDING = np.array([1.6, 0.2])
 
 
 @dataclass

@@ -19,11 +19,11 @@ _SIDES = np.array(
 )
 _ALONG = (np.arange(6) + 0.7) / 6.2
 # What a label would travel to avoid each of these
-_COVERING_A_POINT = 150.0
-_NEAR_OTHER_POINTS = 26.0
-_COVERING_A_LINE = 60.0
+_COVERING_A_POINT = 300.0
+_NEAR_OTHER_POINTS = 20.0
+_COVERING_A_LINE = 220.0
 _HAVING_A_LEADER = 3.0
-_PASSING_A_POINT = 25.0
+_PASSING_A_POINT = 18.0
 
 
 def place_labels(

@@ -36,7 +36,8 @@ class Search:
         self._known: dict[tuple[int, int, int], tuple[Array, Array]] = {}
 
     def run(self) -> None:
-        for label in range(len(self.cost)):
+        self._place_the_uncontested()
+        for label in np.flatnonzero(self.choice < 0).tolist():
             self._settle(label)
         self._make_room(_EVICTIONS)
         trials = _TRIALS
@@ -49,8 +50,24 @@ class Search:
                     and trials > 0
                 ):
                     trials -= self._push_in(label)
+            before = self.paid.sum()
             for label in np.flatnonzero(self.paid > self.ideal).tolist():
                 self._settle(label)
+            if self.paid.sum() == before and (regret <= _TOLERABLE).all():
+                break
+
+    def _place_the_uncontested(self) -> None:
+        """
+        In one step, give their best place to the labels that no one competes with.
+        """
+        best = self.cost.argmin(axis=1)
+        wishes = self.candidates[np.arange(len(best)), best]
+        contested = clashes(wishes[:, None], wishes) | leaders_cross(
+            wishes[:, None], wishes
+        )
+        np.fill_diagonal(contested, False)
+        free = ~contested.any(axis=1) & np.isfinite(self.ideal)
+        self.choice[free], self.paid[free] = best[free], self.ideal[free]
 
     def _make_room(self, evictions: int) -> None:
         """
