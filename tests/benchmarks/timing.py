@@ -1,5 +1,6 @@
 """Time a job, from data frame to file."""
 
+import gc
 import io
 import statistics
 import time
@@ -12,6 +13,7 @@ def save(plot, format="png"):
 
 
 def seconds(job):
+    gc.collect()  # as R's system.time does, so that no run pays for an earlier one
     start = time.perf_counter()
     job()
     return time.perf_counter() - start
