@@ -48,6 +48,18 @@ def statsmodels_grid(draw, frame, terms):
     plt.close(figure)
 
 
+def empty_panels(count, scales):
+    corners = pd.DataFrame(
+        {
+            "panel": np.repeat(range(count), 2),
+            "x": [-3, 3] * count,
+            "y": [-4, 4] * count,
+        }
+    )
+    blank = p9.ggplot(corners, p9.aes("x", "y")) + p9.geom_blank()
+    return median_seconds(lambda: save(blank + p9.facet_wrap("panel", scales=scales)))
+
+
 def added_variable_grid():
     frame = data.regression(100_000, 12)
     ours = median_seconds(lambda: grid(pp.geom_added_variable, frame, 12))
@@ -85,6 +97,7 @@ def component_grid():
     return ours, {
         "car": in_r("cr_plots", frame),
         "statsmodels, with no smoother or band": theirs,
+        "6 empty panels, free scales": empty_panels(6, "free"),
     }
 
 
@@ -113,41 +126,29 @@ def with_adjust_text():
 
 
 def labels():
-    def ours():
-        plot = p9.ggplot(mtcars, p9.aes("hp", "mpg", label="name"))
-        layers = [
-            pp.geom_added_variable(controls="wt + cyl"),
-            p9.geom_rug(),
-            pp.geom_partial_label(n=32),
-        ]
-        save(plot + layers)
+    plot = p9.ggplot(mtcars, p9.aes("hp", "mpg", label="name"))
 
-    def empty():
-        save(p9.ggplot(mtcars, p9.aes("hp", "mpg")) + p9.geom_blank())
+    def with_text(*layers):
+        figure = [pp.geom_added_variable(controls="wt + cyl"), p9.geom_rug(), *layers]
+        return median_seconds(lambda: save(plot + figure))
 
-    return median_seconds(ours), {
+    return with_text(pp.geom_partial_label(n=32)), {
         "ggplot2 with ggrepel": in_r("repel", mtcars),
         "plotnine with adjustText": median_seconds(with_adjust_text),
-        "an empty plotnine figure": median_seconds(empty),
+        "ours with geom_text, not repelled": with_text(p9.geom_text(size=8)),
+        "ours with no labels": with_text(),
+        "an empty plotnine figure": median_seconds(
+            lambda: save(plot + p9.geom_blank())
+        ),
     }
 
 
 def small_grid():
     frame = data.regression(1_000, 12)
-    corners = pd.DataFrame(
-        {"panel": np.repeat(range(12), 2), "x": [-3, 3] * 12, "y": [-4, 4] * 12}
-    )
-
-    def empty(scales):
-        blank = p9.ggplot(corners, p9.aes("x", "y")) + p9.geom_blank()
-        return median_seconds(
-            lambda: save(blank + p9.facet_wrap("panel", scales=scales))
-        )
-
     ours = median_seconds(lambda: grid(pp.geom_added_variable, frame, 12))
     return ours, {
-        "12 empty panels, free scales": empty("free"),
-        "12 empty panels, shared scales": empty("fixed"),
+        "12 empty panels, free scales": empty_panels(12, "free"),
+        "12 empty panels, shared scales": empty_panels(12, "fixed"),
     }
 
 
