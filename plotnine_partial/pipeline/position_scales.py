@@ -24,6 +24,10 @@ class Anchored(Scales):
 
     anchors: list[tuple[int, Any]]
 
+    def append(self, sc: Any) -> None:
+        # A copy is built by appending, where Scales would keep only one x scale.
+        list.append(self, sc)
+
     def reset(self) -> None:
         for scale in self:
             with suppress(AttributeError):  # an empty panel's scale has no range
@@ -39,6 +43,8 @@ class Anchored(Scales):
 
 def train_positions(frames: list[pd.DataFrame], layout: Any, scales: Any) -> None:
     scales.add_missing(("x", "y"))
+    for axis in _COLUMNS:  # plotnine 0.15 keeps those of an earlier draw()
+        vars(layout).pop(f"panel_scales_{axis}", None)
     layout.train_position(Layers(), scales)  # makes each panel's scales
     for axis, names in _COLUMNS.items():
         anchored = Anchored(getattr(layout, f"panel_scales_{axis}"))
