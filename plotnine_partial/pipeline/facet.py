@@ -73,10 +73,10 @@ class partial_facet(facet_wrap):
     ) -> Any:
         scales = super().init_scales(layout, x_scale, y_scale)
         if self._term_axes and x_scale is not None:
-            self._term_axes.thin_ticks(scales.x, "x")
+            self._term_axes.thin_ticks(scales.x)
             self._term_axes.adapt_scales(scales.x, layout)
         if self._term_axes and y_scale is not None:
-            self._term_axes.thin_ticks(scales.y, "y")
+            self._term_axes.thin_ticks(scales.y)
         return scales
 
     def setup(self, plot: ggplot) -> Any:

@@ -34,7 +34,6 @@ class TermAxes:
     def __init__(self, facet: Any, scene: Scene, plot: Any) -> None:
         self.variable = facet.variable
         self.side = "y" if isinstance(plot.coordinates, coord_flip) else "x"
-        self._is_default = {"x": plot.scales.x is None, "y": plot.scales.y is None}
         self.templates = {view.partial.term: view.partial.axis for view in scene.views}
         self.names = {term: self._name(facet, scene, term) for term in scene.terms}
         self.titles = {t: x_title(scene, self.names[t], t) for t in scene.terms}
@@ -66,12 +65,16 @@ class TermAxes:
             scene.readable(term),
         )
 
-    def thin_ticks(self, scales: Any, axis: str) -> None:
+    def thin_ticks(self, scales: Any) -> None:
         """
         Small panels read better with fewer ticks, and ticks are most of their cost.
         """
-        for scale in scales if self._is_default[axis] else ():
-            scale.breaks, scale.minor_breaks = _few_breaks, False
+        for scale in scales:
+            is_plain = scale.breaks is True and scale.labels is True
+            if is_plain and getattr(scale, "is_linear_scale", False):
+                scale.breaks = _few_breaks
+                if scale.minor_breaks is True:
+                    scale.minor_breaks = False
 
     def adapt_scales(self, scales: Any, layout: pd.DataFrame) -> None:
         for number, term in zip(layout["SCALE_X"], layout[self.variable], strict=True):

@@ -308,6 +308,19 @@ class TestReuse:
         assert_close(points(plot.draw().axes[0], -1), residuals(cars))
         assert_close(pp.partial_data(plot)[["x", "y"]], residuals(cars))
 
+    def test_a_drawn_grid_can_be_saved_and_keeps_its_axes(self, cars):
+        def described(axes):
+            return [
+                (ax.get_xlim(), *ax.get_xticks(), *ax.get_yticks(minor=True))
+                for ax in axes
+            ]
+
+        plot = whole(cars) + pp.facet_term()
+        first = described(plot.draw().axes)
+        again = panels(plot)
+        assert described(again) == first
+        assert_close(points(again[0]), residuals(cars))
+
     def test_extending_leaves_the_base_alone(self, cars):
         base = ggplot(cars, aes("hp", "mpg")) + p9.geom_point()
         figure(base + pp.stat_added_variable(controls="wt"))
