@@ -126,20 +126,24 @@ def with_adjust_text():
 
 
 def labels():
-    plot = p9.ggplot(mtcars, p9.aes("hp", "mpg", label="name"))
+    def timed(layers):
+        return median_seconds(
+            lambda: save(
+                p9.ggplot(mtcars, p9.aes("hp", "mpg", label="name")) + layers()
+            )
+        )
 
-    def with_text(*layers):
-        figure = [pp.geom_added_variable(controls="wt + cyl"), p9.geom_rug(), *layers]
-        return median_seconds(lambda: save(plot + figure))
+    def figure():
+        return [pp.geom_added_variable(controls="wt + cyl"), p9.geom_rug()]
 
-    return with_text(pp.geom_partial_label(n=32)), {
+    return timed(lambda: [*figure(), pp.geom_partial_label(n=32)]), {
         "ggplot2 with ggrepel": in_r("repel", mtcars),
         "plotnine with adjustText": median_seconds(with_adjust_text),
-        "ours with geom_text, not repelled": with_text(p9.geom_text(size=8)),
-        "ours with no labels": with_text(),
-        "an empty plotnine figure": median_seconds(
-            lambda: save(plot + p9.geom_blank())
+        "ours with geom_text, not repelled": timed(
+            lambda: [*figure(), p9.geom_text(size=8)]
         ),
+        "ours with no labels": timed(figure),
+        "an empty plotnine figure": timed(p9.geom_blank),
     }
 
 
