@@ -9,6 +9,7 @@ import plotnine
 from plotnine.exceptions import PlotnineError
 from plotnine.layer import Layers
 
+from .redraw import forget_drawing
 from .titles import DefaultTitle
 
 if TYPE_CHECKING:
@@ -91,6 +92,7 @@ class PartialLayers(Layers):
         self._current = Build(list(self), plot)
 
     def compute_aesthetics(self, plot: ggplot) -> None:
+        forget_drawing(plot)
         self.build.compute_aesthetics(plot)
         self.build.steps.add("compute_aesthetics")
 

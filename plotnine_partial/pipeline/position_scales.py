@@ -43,8 +43,6 @@ class Anchored(Scales):
 
 def train_positions(frames: list[pd.DataFrame], layout: Any, scales: Any) -> None:
     scales.add_missing(("x", "y"))
-    for axis in _COLUMNS:  # plotnine 0.15 keeps those of an earlier draw()
-        vars(layout).pop(f"panel_scales_{axis}", None)
     layout.train_position(Layers(), scales)  # makes each panel's scales
     for axis, names in _COLUMNS.items():
         anchored = Anchored(getattr(layout, f"panel_scales_{axis}"))

@@ -1,6 +1,7 @@
 """A partial plot is an ordinary plotnine plot."""
 
 import copy
+import io
 import pickle
 import subprocess
 import sys
@@ -27,6 +28,7 @@ from helpers import (
     whole,
 )
 from matplotlib.colors import to_hex
+from PIL import Image
 from plotnine import aes, after_stat, ggplot
 from plotnine.exceptions import PlotnineError, PlotnineWarning
 from plotnine.layer import Layers
@@ -320,6 +322,36 @@ class TestReuse:
         again = panels(plot)
         assert described(again) == first
         assert_close(points(again[0]), residuals(cars))
+
+    @pytest.mark.parametrize("facet", [None, p9.facet_wrap("am"), pp.facet_term()])
+    def test_drawing_a_plot_does_not_change_what_is_saved(self, cars, facet):
+        layers = [pp.geom_partial_label(n=2), pp.geom_partial_summary()]
+        plot = whole(cars, mapping={"color": "factor(vs)"}) + layers + facet
+        first = saved(plot)
+        plot.draw()
+        assert saved(plot) == saved(plot) == first
+
+    def test_a_composition_is_the_same_when_saved_again(self, cars):
+        labelled = whole(cars, mapping={"color": "factor(vs)"})
+        labelled += [pp.geom_partial_label(n=2), p9.facet_wrap("am")]
+        both = labelled / (whole(cars) + pp.facet_term())
+        first, second = io.BytesIO(), io.BytesIO()
+        both.save(first, format="png")
+        both.save(second, format="png")
+        before, after = (np.asarray(Image.open(png), int) for png in (first, second))
+        assert abs(after - before).max() <= 1  # the oldest versions differ by that
+
+    def test_a_stock_plot_keeps_its_place_in_a_second_drawing(self, cars):
+        both = whole(cars) | ggplot(cars, aes("hp", "mpg")) + p9.geom_point()
+        both.draw()
+        axes = both.draw().axes
+        assert sorted(ax.get_xlim()[0] > 0 for ax in axes) == [False, True]
+
+    def test_a_table_leaves_a_drawn_figure_alone(self, cars):
+        plot = whole(cars)
+        fig = plot.draw()
+        pp.partial_summary(plot)
+        assert_close(points(fig.axes[0]), residuals(cars))
 
     def test_extending_leaves_the_base_alone(self, cars):
         base = ggplot(cars, aes("hp", "mpg")) + p9.geom_point()
