@@ -28,14 +28,19 @@ family : str or statsmodels family, optional
     ``"inverse_gaussian"`` or ``"gaussian"``.
 offset : str, optional
     A column or expression whose coefficient is fixed at 1.
-vcov : {"iid", "HC0", "HC1", "HC2", "HC3"}, default "iid"
-    The covariance behind the band and the tests.
+weight_type : {"precision", "frequency", "sampling"}, optional
+    What ``aes(weight=)`` means: inverse variances, counts of identical rows, or
+    survey weights. A binomial or Poisson model with classical errors needs it.
+vcov : {"iid", "HC0", "HC1", "HC2", "HC3"}, optional
+    The covariance behind every band and test. The default is ``"iid"``, or
+    ``"HC1"`` under sampling weights.
 cluster : str or list of str, optional
     One or two columns to cluster the errors by.
 fit_by : {"panel", "plot", "group"}, default "panel"
     Which rows share a fit. A fitted result is never refitted.
 add_means : bool, default False
-    Shift to the variables' own units. The slope is unchanged.
+    Shift to the variables' own units. The slope is unchanged. A component
+    becomes the prediction with the other terms at their means.
 sample : int, optional
     Draw a seeded sample of this many points in each panel. The fit and the
     other layers still use every row.
@@ -66,7 +71,7 @@ points, line, band, smooth : bool or dict
 level : float, default 0.95
     The band's confidence level.
 zero_lines : bool or dict, default False
-    Draw a reference line at zero on each residual axis.""",
+    Mark the level of no effect on each residual axis.""",
     "computed": """\
 ``after_stat()`` can use ``x``, ``y``, ``row``, ``residual``, ``fitted``,
 ``weight``, ``hat``, ``cooks_d``, ``student``, ``dfbetas``, ``term`` and

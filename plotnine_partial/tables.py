@@ -8,15 +8,21 @@ import numpy as np
 import pandas as pd
 from plotnine.exceptions import PlotnineError
 
+from .data import values
+from .data.refusals import check_choice, check_fraction
+from .figure.curves import fit_curves
+from .figure.estimates import estimate_row
+from .figure.pieces import Parts, Pieces, stacked
+from .figure.portion import TABULATED, Portion
 from .geoms.geom_partial_bins import geom_partial_bins
+from .hooks.build import Build
+from .hooks.layers import build_of
 
 if TYPE_CHECKING:
     from plotnine import ggplot
 
-    from .pipeline.axis import Axis
-    from .pipeline.build import Build
-    from .pipeline.context import Context
-    from .pipeline.view import View
+#: Some rows of a table, and the portion that they describe
+Rows = list[tuple[Portion, dict[str, Any]]]
 
 
 def partial_data(plot: ggplot, what: str = "points") -> pd.DataFrame:
@@ -46,23 +52,13 @@ def partial_data(plot: ggplot, what: str = "points") -> pd.DataFrame:
         ``x`` is numeric in every panel: levels count from 1, and dates are days
         since 1970.
     """
-    from .pipeline.build import fitted_build
-    from .pipeline.view import TABULATED
-    from .regression.errors import check_choice
-
-    check_choice("what", what, ("points", "fit", "bins"))
-    build, context = fitted_build(plot)
-    parts = _bins(build, context) if what == "bins" else []
-    for view in build.scene.views:
-        if what == "points":
-            columns = {name: view.computed(name) for name in TABULATED}
-            parts.append((view, _described(view, columns, view.slice_codes)))
-        elif what == "fit":
-            parts += [
-                (view, curve) for curve in _curves(view, context.axis, build.level)
-            ]
-    table = _stacked(parts, build)
-    return table.assign(x=context.axis.raw_values(table["x"].to_numpy()))
+    check_choice("what", what, _TABLES)
+    build = build_of(plot)
+    table = _table(_TABLES[what](build), build)
+    if "x" in table:
+        template = build.rows[build.lead].axis.template
+        table["x"] = values.at_positions(table["x"].to_numpy(), template)
+    return table
 
 
 def partial_summary(plot: ggplot, level: float | None = None) -> pd.DataFrame:
@@ -84,84 +80,90 @@ def partial_summary(plot: ggplot, level: float | None = None) -> pd.DataFrame:
         ``n_dropped`` and the facet variables, in panel order. ``df`` is infinite
         where the intervals are normal.
     """
-    from .pipeline.build import fitted_build
-    from .regression.errors import check_fraction
-    from .regression.inference import coefficient_row
-
-    build, _ = fitted_build(plot)
+    build = build_of(plot)
     level = build.level if level is None else level
     check_fraction("level", level)
-    parts = []
-    for view in build.scene.views:
-        fit = view.partial.fit
-        for column in view.partial.shown:
+    rows: Rows = []
+    for portion in build.portions:
+        fit = portion.partial.fit
+        for column in portion.partial.shown:
             row = {
                 "term": fit.design.names[column],
-                **coefficient_row(fit, column, level),
+                **estimate_row(fit, [column], level),
             }
-            row |= {"n": fit.n, "n_dropped": view.n_dropped}
-            parts.append((view, {name: [value] for name, value in row.items()}))
-    return _stacked(parts, build)
+            rows.append((portion, row | {"n": fit.n, "n_dropped": portion.n_dropped}))
+    return _table(rows, build)
 
 
-def _bins(build: Build, context: Context) -> list[tuple[View, dict[str, Any]]]:
-    layers = [f for f in build.followers if isinstance(f.layer.geom, geom_partial_bins)]
-    if not layers:
-        raise PlotnineError("The plot has no bins. Add geom_partial_bins().")
-    _, parts = layers[0].layer.geom.binned(layers[0].rows(context))
+def _points(build: Build) -> Rows:
     return [
         (
-            piece.view,
-            columns
-            | {ae: [v] * len(columns["x"]) for ae, v in piece.aesthetics.items()},
+            p,
+            _described(
+                p, {name: p.computed(name) for name in TABULATED}, p.slice_codes
+            ),
         )
-        for piece, columns in parts
+        for p in build.portions
     ]
 
 
-def _curves(view: View, axis: Axis, level: float) -> list[dict[str, Any]]:
-    from .pipeline.fit_curve import fit_curve
-
-    codes = view.slice_codes
-    if codes is None:
-        return [_described(view, fit_curve(view, 0, axis, level), None)]
-    curves = []
-    for code in np.unique(codes):
-        curve = fit_curve(view.subset(np.flatnonzero(codes == code)), code, axis, level)
-        curves.append(_described(view, curve, np.full(len(curve["x"]), code)))
-    return curves
+def _fit(build: Build) -> Rows:
+    rows = build.rows[build.lead]
+    return _of_pieces(
+        fit_curves(Pieces(rows, ()), rows.axis, build.claims.spans, build.level)
+    )
 
 
-def _described(view: View, columns: dict[str, Any], slice_codes: Any) -> dict[str, Any]:
-    levels, slices = view.partial.levels, view.partial.slices
-    if levels is not None:
-        columns["level"] = np.asarray(levels, dtype=object)[
-            columns["x"].astype(int) - 1
-        ]
+def _bins(build: Build) -> Rows:
+    for layer, rows in build.rows.items():
+        if isinstance(layer.geom, geom_partial_bins):
+            return _of_pieces(layer.geom.binned(rows)[1])
+    raise PlotnineError("The plot has no bins. Add geom_partial_bins().")
+
+
+_TABLES = {"points": _points, "fit": _fit, "bins": _bins}
+
+
+def _of_pieces(parts: Parts) -> Rows:
+    rows = []
+    for piece, columns in parts:
+        portion = piece.portion
+        columns = _described(portion, columns, piece.slice_code) | piece.aesthetics
+        if len(portion.partial.edges):
+            columns["segment"] = piece.segment
+        rows.append((portion, columns))
+    return rows
+
+
+def _described(
+    portion: Portion, columns: dict[str, Any], slice_codes: Any
+) -> dict[str, Any]:
+    levels, slices = portion.partial.levels, portion.partial.slices
+    if levels is not None and "x" in columns:
+        places = np.rint(columns["x"]).astype(int) - 1
+        columns["level"] = np.asarray(levels, dtype=object)[places]
     if slices is not None:
-        columns["slice"] = np.array(slices.labels, dtype=object)[slice_codes]
+        columns["slice"] = np.array(slices.labels(), dtype=object)[slice_codes]
     return columns
 
 
-def _stacked(parts: list[tuple[View, dict[str, Any]]], build: Build) -> pd.DataFrame:
-    sizes = [len(next(iter(columns.values()))) for _, columns in parts]
-    each = np.repeat(np.arange(len(parts)), sizes)
-    views = [view for view, _ in parts]
+def _table(rows: Rows, build: Build) -> pd.DataFrame:
+    portions, plan = [portion for portion, _ in rows], build.plan
+    columns, each = stacked([columns for _, columns in rows])
     table: dict[str, Any] = {
-        "panel": np.array([view.panel for view in views], int)[each],
-        "term": pd.Series([view.partial.term for view in views]).array.take(each),
+        "panel": np.array([portion.panel for portion in portions], int)[each],
+        "term": pd.Series([portion.partial.term for portion in portions]).array.take(
+            each
+        ),
+        **columns,
     }
-    for name in dict.fromkeys(name for _, columns in parts for name in columns):
-        table[name] = np.concatenate([
-            columns[name] if name in columns else np.full(size, None)
-            for (_, columns), size in zip(parts, sizes, strict=True)
-        ])  # fmt: skip
-    keys = pd.DataFrame([view.keys for view in views])
+    keys = pd.DataFrame([portion.keys for portion in portions])
     for name in map(str, keys):
-        is_repeat = name == "slice" and name not in build.scene.source.table
-        if not (is_repeat and name in table) and not (
-            build.scene.by_term and name == build.scene.facet_variable
-        ):
+        is_slice = name == "slice" and name not in plan.table
+        is_term = (
+            name == plan.faceting.variable and plan.faceting.subjects.OWN_AXES == "x"
+        )
+        if not (is_term or (is_slice and name in table)):
             table[f"{name}_facet" if name in table else name] = keys[name].array.take(
                 each
             )

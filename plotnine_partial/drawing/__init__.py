@@ -1,1 +1,20 @@
-"""Fast points and label placement, with matplotlib and numpy alone."""
+"""
+Fast points, curves and label placement, with matplotlib and numpy alone.
+
+Its classes derive from matplotlib's, which plotnine does not import until it
+draws. So each name here is loaded when it is first used.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from . import annotations, flatten, hooks, marks, styles, tex
+
+__all__ = ["annotations", "flatten", "hooks", "marks", "styles", "tex"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(name)
+    return import_module(f"{__name__}.{name}")

@@ -53,7 +53,7 @@ class Annotations(Artist):
         self.summaries: list[Summary] = []
         self.on_dropped: Callable[[int, int], None] | None = None
         self.leaders = LineCollection([], linewidths=0.4, capstyle="round")
-        self._arranged_for: tuple[float, ...] = ()
+        self._arranged_for: tuple[Any, ...] = ()
         self.set_in_layout(False)
 
     @classmethod
@@ -64,6 +64,11 @@ class Annotations(Artist):
         annotations = cls(ax)
         ax.add_artist(annotations)
         return annotations
+
+    @property
+    def texts(self) -> list[Text]:
+        stacked = [text for summary in self.summaries for text in summary.sizes]
+        return [label.text for label in self.labels] + stacked
 
     def add_label(self, string: str, anchor: Array, rank: int, **style: Any) -> None:
         text = self._add_text(string, ha="center", va="center", **style)
@@ -91,6 +96,7 @@ class Annotations(Artist):
     def draw(self, renderer: Any) -> None:
         ax, per_point = self.ax, renderer.points_to_pixels(1)
         geometry = (*np.round(ax.bbox.size, 6), *ax.viewLim.bounds, per_point)
+        geometry += (type(ax.figure.canvas),)  # TeX's letters have other widths
         if geometry == self._arranged_for or min(ax.bbox.size) <= 0:
             return
         self._arranged_for = geometry
@@ -102,9 +108,7 @@ class Annotations(Artist):
                 text.get_window_extent(renderer).get_points()
             )
 
-        ours = {label.text for label in self.labels} | {
-            t for summary in self.summaries for t in summary.sizes
-        }
+        ours = set(self.texts)
         taken = [
             measure(text)
             for text in ax.texts

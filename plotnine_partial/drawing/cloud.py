@@ -34,9 +34,10 @@ class Cloud(PathCollection):
     """
 
     def __init__(self, shape: Any, as_pixels: bool, **kwargs: Any) -> None:
+        # matplotlib would rasterize at the figure's dpi, which is too low for print.
+        self.as_pixels = kwargs.pop("rasterized", False) or as_pixels
         super().__init__([marker_path(shape)], **kwargs)
         self.set_transform(IdentityTransform())
-        self.as_pixels = as_pixels
         self._last: tuple[bytes, Array] | None = None
 
     @allow_rasterization
@@ -48,12 +49,12 @@ class Cloud(PathCollection):
 
     def _draw_image(self, renderer: Any, panel: Bbox) -> None:
         # Vector formats count 72 to the inch, and can scale an image.
-        zoom = 1.0
-        if not isinstance(renderer, RendererAgg) and renderer.option_scale_image():
-            zoom = max(
-                renderer.get_image_magnification(),
-                PRINT_DPI / renderer.points_to_pixels(72),
-            )
+        zoom = renderer.get_image_magnification()
+        is_vector = (
+            not isinstance(renderer, RendererAgg) and renderer.option_scale_image()
+        )
+        if is_vector:
+            zoom = max(zoom, PRINT_DPI / renderer.points_to_pixels(72))
         per_point = renderer.points_to_pixels(1) * zoom
         scales = np.sqrt(self.get_sizes()) * per_point
         linewidths = np.atleast_1d(self.get_linewidth()) * per_point
@@ -81,7 +82,7 @@ class Cloud(PathCollection):
             _colours(self.get_edgecolor()),
         ]
         key = np.concatenate(
-            [extent.ravel(), low, high, *(s.sum(axis=0).ravel() for s in styles)]
+            [[is_vector], *extent, low, high, *(s.sum(axis=0).ravel() for s in styles)]
         ).tobytes()
         if self._last is None or self._last[0] != key:
             markers = Markers(
@@ -91,12 +92,12 @@ class Cloud(PathCollection):
                 *styles,
             )
             self._last = key, rasterize(markers, width, height)
-            if zoom != 1:
+            if is_vector:
                 make_compressible(self._last[1], markers.is_uniform)
         context = renderer.new_gc()
         context.set_clip_rectangle(panel)
-        if zoom == 1:
-            renderer.draw_image(context, *low, self._last[1])
+        if not is_vector:
+            renderer.draw_image(context, *(low / zoom), self._last[1])
         else:
             size = Affine2D().scale(width / zoom, height / zoom)
             renderer.draw_image(context, *(low / zoom), self._last[1], size)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -56,3 +57,24 @@ def rgba(colours: Any, alpha: NDArray[Any]) -> NDArray[np.float64]:
 def one_rgba(colour: Any, alpha: float) -> tuple[float, float, float, float]:
     red, green, blue, own = to_rgba(colour)
     return red, green, blue, alpha if own == 1 else own
+
+
+def over(top: Any, beneath: Any) -> NDArray[np.float64]:
+    """
+    How RGBA colours look on opaque RGB ones.
+    """
+    top = np.asarray(top)
+    return top[..., :3] * top[..., 3:] + beneath * (1 - top[..., 3:])
+
+
+def on_paper(fills: Iterable[Any]) -> NDArray[np.float64]:
+    """
+    How RGBA fills look on white, with the first lowest.
+
+    >>> on_paper([(0, 0, 0, 0.5), (1, 0, 0, 0.5)]).tolist()
+    [0.75, 0.25, 0.25]
+    """
+    shade = np.ones(3)
+    for fill in fills:
+        shade = over(fill, shade)
+    return shade

@@ -6,7 +6,8 @@ from typing import Any
 
 from plotnine.exceptions import PlotnineError
 
-from ..pipeline.facet import partial_facet
+from ..figure.subjects import ByControls
+from ..hooks.facet import partial_facet
 
 
 class facet_controls(partial_facet):
@@ -40,7 +41,5 @@ class facet_controls(partial_facet):
                 "facet_controls() takes a dict from each panel's title to its "
                 "controls, as in {'Raw': '', 'Adjusted': 'age + income'}."
             )
-        super().__init__("controls", [], scales=scales, **kwargs)
-        self.control_sets = {
-            str(name): deepcopy(terms) for name, terms in controls.items()
-        }
+        sets = {str(name): deepcopy(terms) for name, terms in controls.items()}
+        super().__init__(ByControls(sets), "controls", None, scales=scales, **kwargs)

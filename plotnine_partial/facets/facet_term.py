@@ -3,7 +3,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..pipeline.facet import partial_facet
+from ..figure.subjects import ByTerm
+from ..hooks.facet import partial_facet
 
 
 class facet_term(partial_facet):
@@ -38,7 +39,6 @@ class facet_term(partial_facet):
         scales: str = "free",
         **kwargs: Any,
     ) -> None:
-        groups = [by] if isinstance(by, str) else list(by or [])
-        super().__init__("term", groups, scales=scales, **kwargs)
         if terms is not None:
-            self.terms = [terms] if isinstance(terms, str) else [str(t) for t in terms]
+            terms = [terms] if isinstance(terms, str) else [str(term) for term in terms]
+        super().__init__(ByTerm(terms), "term", by, scales=scales, **kwargs)

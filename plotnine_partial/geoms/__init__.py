@@ -1,1 +1,1 @@
-"""The geoms. They import matplotlib and the fitting code only when used."""
+"""The geoms."""

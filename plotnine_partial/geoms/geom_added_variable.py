@@ -26,4 +26,3 @@ class geom_added_variable(whole_figure_geom):
     """
 
     DEFAULT_PARAMS = {**FIGURE_PARAMS, "stat": "added_variable", "smooth": False}
-    HAS_RESIDUAL_X = True

@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+from plotnine.exceptions import PlotnineError
+
 from ..docstrings import documented
 from .whole_figure import FIGURE_PARAMS, whole_figure_geom
 
@@ -26,3 +28,11 @@ class geom_model_residual(whole_figure_geom):
     """
 
     DEFAULT_PARAMS = {**FIGURE_PARAMS, "stat": "model_residual"}
+
+    def check(self) -> None:
+        super().check()
+        if self._style("band"):
+            raise PlotnineError(
+                "A residual plot's zero line has no band. For one around the "
+                "smoother, write smooth={'se': True}."
+            )

@@ -1,30 +1,26 @@
 from __future__ import annotations
 
-from itertools import groupby
-from typing import TYPE_CHECKING, Any
-from warnings import warn
+from typing import Any
 
 import numpy as np
 from plotnine import geom_point
-from plotnine.exceptions import PlotnineWarning
+from plotnine.exceptions import PlotnineError
 
+from .. import drawing
+from ..data.refusals import MAX_BINS, check_count
 from ..docstrings import documented
-from ..pipeline.bases import LAYER_PARAMS
-from . import curves
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from ..pipeline.layer_rows import LayerRows
-    from ..pipeline.panels import Panel
-    from ..pipeline.pieces import Piece, Pieces
-    from ..pipeline.view import View
-
-_ROWS_PER_BIN = 5
+from ..figure.bin_aesthetics import per_bin_aesthetics, with_bin_aesthetics
+from ..figure.curves import bin_curves
+from ..figure.layer_rows import Claims, LayerRows
+from ..figure.pieces import Parts, Pieces
+from ..hooks.bases import LAYER_PARAMS
+from ..hooks.panels import Panel
+from ..hooks.roles import Columns, Marks
+from .curves import curve_geom
 
 
 @documented
-class geom_partial_bins(curves.curve_geom):
+class geom_partial_bins(curve_geom):
     """
     Means in bins of equal weight, with intervals under the model's errors.
 
@@ -36,8 +32,9 @@ class geom_partial_bins(curves.curve_geom):
     Parameters
     ----------
     {layer}
-    bins : int, optional
-        The number of bins. The default is 20, or fewer to leave five rows in each.
+    bins : int or list of float, optional
+        The number of bins, or their edges. The default is 20, or fewer to leave
+        five rows in each. No bin straddles a jump of the model's curve.
     se : bool, default True
         Draw the intervals.
     level : float, optional
@@ -45,6 +42,9 @@ class geom_partial_bins(curves.curve_geom):
 
     Notes
     -----
+    A number mapped on this layer gives each bin its rows' mean, and
+    ``after_stat("count")`` their count.
+
     {aesthetics}
     """
 
@@ -61,7 +61,6 @@ class geom_partial_bins(curves.curve_geom):
         "se": True,
         "level": None,
     }
-    BUILD_ORDER = 0
     INK = ("y", "ymin", "ymax")
     legend_key_size = staticmethod(geom_point.legend_key_size)
 
@@ -70,85 +69,42 @@ class geom_partial_bins(curves.curve_geom):
         data["fill"] = None
         return geom_point.draw_legend(data, da, lyr)
 
-    def partial_frame(self, rows: LayerRows) -> pd.DataFrame:
+    def check(self) -> None:
+        bins = self.params["bins"]
+        if np.ndim(bins) == 0:
+            check_count("bins", 1 if bins is None else bins)
+            return
+        edges = np.asarray(bins)
+        if (
+            edges.dtype.kind not in "iuf"
+            or edges.ndim > 1
+            or not len(edges)
+            or not (np.diff(edges) > 0).all()
+        ):
+            raise PlotnineError("bins= takes a count, or a list of increasing numbers.")
+
+    def binned(self, rows: LayerRows) -> tuple[Pieces, Parts]:
+        bins = self.params["bins"]
+        count = len(bins) - 1 if np.ndim(bins) else bins or 1
+        check_count("bins", count, least=0, most=MAX_BINS)
+        varying = per_bin_aesthetics(rows)
+        pieces = Pieces(rows, self.aesthetics_shown(rows) - varying, by_group=True)
+        level = self.level(rows) if self.params["se"] else None
+        parts, members = bin_curves(pieces, bins, level)
+        return pieces, with_bin_aesthetics(rows, varying, parts, members)
+
+    def claim(self, rows: LayerRows) -> Marks:
         pieces, parts = self.binned(rows)
-        for piece, bins in parts if not rows.context.draws_points else ():
-            rows.axis.stop_curves_near(piece.view.panel, bins["x"])
-        return pieces.frame(parts)
+        places: dict[int, list[Any]] = {}
+        for piece, bins in [] if rows.draws_points else parts:
+            places.setdefault(piece.portion.panel, []).extend(bins["x"])
+        around = {n: rows.axis.span_around(np.array(x)) for n, x in places.items()}
+        spans = {panel: span for panel, span in around.items() if span}
+        return Marks(pieces.frame(parts), claims=Claims(spans=spans))
 
-    def binned(
-        self, rows: LayerRows
-    ) -> tuple[Pieces, list[tuple[Piece, dict[str, Any]]]]:
-        from ..pipeline.pieces import Pieces
-        from ..regression.errors import (
-            MAX_BINS,
-            Unfittable,
-            check_count,
-        )
-
-        level = self.level(rows.context) if self.params["se"] else None
-        if (bins := self.params["bins"]) is not None:
-            check_count("bins", bins, most=MAX_BINS)
-        parts = []
-        pieces = Pieces(rows, ("color", "shape", "group"), by_group=True)
-        for parent, together in groupby(pieces, lambda piece: piece.parent):
-            try:
-                parts += self._bin(parent, list(together), level)
-            except Unfittable as error:
-                warn(
-                    f"geom_partial_bins : {error.message}",
-                    PlotnineWarning,
-                    stacklevel=2,
-                )
-        return pieces, parts
-
-    def _bin(
-        self, view: View, pieces: list[Piece], level: float | None
-    ) -> list[tuple[Piece, dict[str, Any]]]:
-        """
-        Each piece has bins of its own, but all are estimated in one regression.
-        """
-        from ..regression.arrays import take
-        from ..regression.bins import binned_means, quantile_bins
-
-        codes, starts = np.empty(len(view), np.intp), [0]
-        for piece in pieces:
-            part = piece.view
-            count = self.params["bins"] or min(max(len(part) // _ROWS_PER_BIN, 2), 20)
-            weight = take(view.partial.fit.outcome.weight, part.index)
-            own = quantile_bins(
-                part.x, weight, len(part) if view.is_on_factor else count
-            )
-            codes[slice(None) if piece.rows is None else piece.rows] = own + starts[-1]
-            starts.append(starts[-1] + int(own.max()) + 1)
-        bins = binned_means(
-            view.partial,
-            view.index,
-            codes,
-            level,
-        )
-        columns: dict[str, Any] = {
-            "x": bins.x,
-            "y": bins.y,
-            "ymin": bins.y - bins.margin,
-            "ymax": bins.y + bins.margin,
-            "count": bins.count,
-        }
-        parts = []
-        for piece, start, stop in zip(pieces, starts, starts[1:], strict=False):
-            own_columns = {name: values[start:stop] for name, values in columns.items()}
-            own_columns["x"] = own_columns["x"] + view.lanes.get(piece.slice_code, 0)
-            parts.append((piece, own_columns))
-        return parts
-
-    def draw_curve(
-        self, curve: dict[str, Any], look: dict[str, Any], panel: Panel
-    ) -> None:
-        from ..drawing.styles import one_rgba
-        from ..pipeline.panels import SIZE_FACTOR
-
-        colour = one_rgba(look["color"], look["alpha"])
-        curves.draw_intervals(curve, colour, look["stroke"] * SIZE_FACTOR, panel)
-        curves.draw_estimates(
-            curve, colour, look["shape"], look["size"] * SIZE_FACTOR, panel
+    def draw_curve(self, curve: Columns, look: dict[str, Any], panel: Panel) -> None:
+        colours = drawing.styles.rgba(curve["color"], curve["alpha"])
+        drawing.marks.draw_intervals(curve, colours, look["stroke"], panel)
+        drawing.marks.draw_estimates(
+            curve, colours, look["shape"], curve["size"], panel
         )

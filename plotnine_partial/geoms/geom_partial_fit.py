@@ -1,22 +1,25 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import numpy as np
+
+from .. import drawing
 from ..docstrings import documented
-from ..pipeline.bases import LAYER_PARAMS
-from . import curves
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from ..pipeline.layer_rows import LayerRows
-    from ..pipeline.panels import Panel
+from ..figure.curves import fit_curves
+from ..figure.layer_rows import Claims, LayerRows
+from ..figure.pieces import Pieces
+from ..hooks.bases import LAYER_PARAMS
+from ..hooks.ink import Ink
+from ..hooks.panels import Panel
+from ..hooks.roles import Columns, Marks
+from .curves import curve_geom
 
 _DENSE_ROWS = 3_000
 
 
 @documented
-class geom_partial_fit(curves.curve_geom):
+class geom_partial_fit(curve_geom):
     """
     The model's own line, curve or level estimates, with their confidence band.
 
@@ -50,57 +53,36 @@ class geom_partial_fit(curves.curve_geom):
     COLOR_ON_DARK = "#8FD3FF"
     DEFAULT_PARAMS: dict[str, Any] = {**LAYER_PARAMS, "se": True, "level": 0.95}
 
-    def partial_frame(self, rows: LayerRows) -> pd.DataFrame:
-        from ..pipeline.fit_curve import fit_curve
-        from ..pipeline.pieces import Pieces
-
-        level = self.level(rows.context)
-        is_residual = rows.scene.spec.kind == "model_residual"
-        parts = []
-        pieces = Pieces(rows, curves.LINE_AESTHETICS)
-        for piece in pieces:
-            view = piece.view
-            curve = fit_curve(view, piece.slice_code, rows.axis, level)
-            curve["x"] = curve["x"] + view.lanes.get(piece.slice_code, 0)
-            if not self.params["se"] or is_residual:
+    def marks(self, rows: LayerRows, claims: Claims, ink: Ink) -> Marks:
+        pieces = Pieces(rows, self.aesthetics_shown(rows))
+        parts = fit_curves(pieces, rows.axis, claims.spans, self.level(rows))
+        for piece, curve in parts:
+            portion = piece.portion
+            if not self.params["se"] or portion.partial.is_rule:
                 del curve["ymin"], curve["ymax"]
-            form = "rule" if is_residual else "levels" if view.is_on_factor else "line"
+            is_dots = portion.is_on_factor or len(curve["x"]) == 1
+            curve["form"] = (
+                "rule" if portion.partial.is_rule else "levels" if is_dots else "line"
+            )
             # Points of the line's own colour hide it as much as a dense cloud does.
-            is_hidden = len(view) > _DENSE_ROWS or "color" in pieces.shared
-            if len(curve["x"]):
-                parts.append(
-                    (
-                        piece,
-                        {
-                            **curve,
-                            "form": form,
-                            "cased": is_hidden
-                            and rows.context.draws_points
-                            and not rows.context.is_dark,
-                        },
-                    )
-                )
-        return pieces.frame(parts)
+            is_hidden = len(portion) > _DENSE_ROWS or "color" in pieces.shared
+            curve["cased"] = is_hidden and rows.draws_points and not ink.is_dark
+        return Marks(pieces.frame(parts))
 
-    def draw_curve(
-        self, curve: dict[str, Any], look: dict[str, Any], panel: Panel
-    ) -> None:
-        style = curves.line_style(look, panel)
-        has_line = look["linetype"] != "none"
+    def draw_curve(self, curve: Columns, look: dict[str, Any], panel: Panel) -> None:
+        marks, has_line = drawing.marks, look["linetype"] != "none"
         if look["form"] == "levels":
+            colour = drawing.styles.rgba(curve["color"], np.ones(1))
             if "ymin" in curve:
-                curves.draw_intervals(curve, look["color"], style["linewidth"], panel)
+                marks.draw_intervals(curve, colour, look["size"], panel)
             if has_line:
-                curves.draw_estimates(
-                    curve, look["color"], "o", 1.5 + 2.5 * style["linewidth"], panel
+                marks.draw_estimates(
+                    curve, colour, "o", 0.85 + 2.5 * look["size"], panel
                 )
             return
         if "ymin" in curve:
-            curves.draw_band(curve["x"], curve["ymin"], curve["ymax"], look, panel)
+            marks.draw_band(curve, look, panel)
         if has_line and look["form"] == "rule":
-            x, y = panel.xy(curve["x"][-1:], curve["y"][-1:])[0]
-            panel.ax.axvline(x, **style) if panel.is_flipped else panel.ax.axhline(
-                y, **style
-            )
+            marks.draw_rule(curve["x"][-1], curve["y"][-1], "y", look, panel)
         elif has_line:
-            curves.draw_line(curve["x"], curve["y"], look, panel, look["cased"])
+            marks.draw_line(curve["x"], curve["y"], look, panel, look["cased"])

@@ -1,20 +1,22 @@
 from __future__ import annotations
 
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from warnings import warn
 
+import numpy as np
 import pandas as pd
 from plotnine.exceptions import PlotnineWarning
 
+from .. import drawing
+from ..data.refusals import check_count
 from ..docstrings import documented
-from ..pipeline.bases import LAYER_PARAMS, Columns
-from .curves import draw_estimates
+from ..figure.label_choice import choose_rows
+from ..figure.layer_rows import Claims, LayerRows
+from ..hooks.bases import LAYER_PARAMS
+from ..hooks.panels import Panel
+from ..hooks.roles import Columns, Marks
 from .texts import TEXT_AES, records, text_geom
-
-if TYPE_CHECKING:
-    from ..pipeline.layer_rows import LayerRows
-    from ..pipeline.panels import Panel
 
 #: Among this many, a point is too faint to show which one a label names
 _FAINT_POINTS = 3_000
@@ -42,8 +44,9 @@ class geom_partial_label(text_geom):
         default is ``"dfbetas"``, or ``"cooks_d"`` where the panel has no single
         coefficient.
     where : str, optional
-        A condition such as ``"abs(y) > 3"``. It and ``by`` see the computed
-        columns, and then the data's.
+        A condition such as ``"abs(y) > 3"``. In it and in ``by``, ``x`` and ``y``
+        are the plotted ones, and any other name is the data's column before it
+        is a computed one. ``after_stat()`` picks the computed one.
 
     Notes
     -----
@@ -62,42 +65,37 @@ class geom_partial_label(text_geom):
         "where": None,
     }
     CENSORED = True
-    BUILD_ORDER = 0
 
-    def partial_frame(self, rows: LayerRows) -> pd.DataFrame:
-        from ..pipeline.label_choice import choose_rows
+    def check(self) -> None:
+        if self.params["n"] is not None:
+            check_count("n", self.params["n"], least=0)
 
-        views, ranks = [], []
-        for panel, together in groupby(rows.views, lambda view: view.panel):
-            for view, rank in choose_rows(
-                rows,
-                list(together),
-                **{k: self.params[k] for k in ("n", "by", "where")},
-            ):
-                views.append(view)
-                ranks.append(rank)
-                rows.context.labelled.setdefault(panel, []).append(view.row)
+    def claim(self, rows: LayerRows) -> Marks:
+        choice = {name: self.params[name] for name in ("n", "by", "where")}
+        portions, ranks, labelled = [], [], {}
+        for panel, together in groupby(rows.portions, lambda portion: portion.panel):
+            if chosen := choose_rows(rows, list(together), **choice):
+                portions += [portion for portion, _ in chosen]
+                ranks += [rank for _, own in chosen for rank in own]
+                labelled[panel] = np.concatenate([portion.row for portion, _ in chosen])
         # An inherited size or opacity is meant for the points.
-        names = self.DEFAULT_AES.keys() - ({"size", "alpha"} - self.mapping.keys())
-        frame = rows.points(views, names=names)
-        texts = (
-            frame["label"]
-            if "label" in frame
-            else rows.table.index[rows.table_rows(views)]
-        )
-        return frame.assign(
+        names = self.DEFAULT_AES.keys() - ({"size", "alpha"} - set(rows.own))
+        frame = rows.points(portions, names=names)
+        texts = frame.get("label")
+        texts = rows.table.index[rows.table_rows(portions)] if texts is None else texts
+        frame = frame.assign(
             label=pd.Series([_as_text(text) for text in texts], dtype=object),
-            rank=[rank for part in ranks for rank in part],
-            needs_dot=not rows.context.draws_points
-            or sum(map(len, rows.scene.views)) > _FAINT_POINTS,
+            rank=ranks,
+            needs_dot=not rows.draws_points
+            or sum(map(len, rows.portions)) > _FAINT_POINTS,
         )
+        return Marks(frame, claims=Claims(labelled=labelled))
 
     def draw_partial(self, data: Columns, panel: Panel) -> None:
-        from ..drawing.annotations import Annotations
-
         if data["needs_dot"][0]:
-            draw_estimates(data, data["color"], "o", 2.2, panel)
-        annotations = Annotations.of(panel.ax)
+            colours = drawing.styles.rgba(data["color"], np.ones(1))
+            drawing.marks.draw_estimates(data, colours, "o", 1.25, panel)
+        annotations = drawing.annotations.Annotations.of(panel.ax)
         annotations.on_dropped = _warn_of_dropped
         for row, anchor in zip(
             records(data), panel.xy(data["x"], data["y"]), strict=True

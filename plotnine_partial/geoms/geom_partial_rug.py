@@ -1,19 +1,19 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import numpy as np
+import pandas as pd
 from plotnine import geom_rug
 from plotnine.exceptions import PlotnineError
 
+from .. import drawing
+from ..data.refusals import check_fraction
 from ..docstrings import documented
-from ..pipeline.bases import LAYER_PARAMS, Columns, partial_geom
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from ..pipeline.layer_rows import LayerRows
-    from ..pipeline.panels import Panel
+from ..figure.layer_rows import Claims, LayerRows
+from ..hooks.bases import LAYER_PARAMS, partial_geom
+from ..hooks.ink import Ink
+from ..hooks.panels import Panel
+from ..hooks.roles import Columns, Marks
 
 
 @documented
@@ -40,49 +40,23 @@ class geom_partial_rug(partial_geom):
     REQUIRED_AES = {"x", "y"}
     DEFAULT_PARAMS: dict[str, Any] = {**LAYER_PARAMS, "sides": "bl", "length": 0.03}
     CENSORED = True
-    _count = 0
 
     @staticmethod
     def draw_legend(data: Any, da: Any, lyr: Any) -> Any:
         data["linetype"] = "solid"
         return geom_rug.draw_legend(data, da, lyr)
 
-    def partial_frame(self, rows: LayerRows) -> pd.DataFrame:
-        from ..regression.errors import check_fraction
-
+    def check(self) -> None:
         check_fraction("length", self.params["length"])
-        if set(self.params["sides"]) - set("trbl"):
+        sides = self.params["sides"]
+        if not (isinstance(sides, str) and sides and set(sides) <= set("trbl")):
             raise PlotnineError("sides= takes any of the letters t, r, b and l.")
-        frame = rows.points(rows.views, names=self.DEFAULT_AES)
-        self._count = len(frame)
-        return frame
+
+    def marks(self, rows: LayerRows, claims: Claims, ink: Ink) -> Marks:
+        return Marks(rows.points(rows.portions, names=self.DEFAULT_AES))
 
     def handle_na(self, data: pd.DataFrame) -> pd.DataFrame:
         return data  # a row outside one axis's limits keeps its tick on the other
 
     def draw_partial(self, data: Columns, panel: Panel) -> None:
-        from ..drawing.cloud import VECTOR_MARKERS, Rug
-        from ..drawing.styles import compact, rgba
-        from ..pipeline.panels import SIZE_FACTOR
-
-        sides, ax = self.params["sides"], panel.ax
-        for side in (
-            sides.translate(str.maketrans("tblr", "rlbt"))
-            if panel.is_flipped
-            else sides
-        ):
-            offsets = panel.xy(data["x"], data["y"])
-            offsets[:, int(side in "bt")] = np.float64(side in "tr")
-            rug = Rug(
-                side,
-                self.params["length"],
-                as_pixels=self._count > VECTOR_MARKERS,
-                offsets=offsets,
-                offset_transform=ax.get_xaxis_transform()
-                if side in "bt"
-                else ax.get_yaxis_transform(),
-                linewidths=compact(data["size"]) * SIZE_FACTOR,
-                edgecolors=rgba(data["color"], data["alpha"]),
-                **panel.layering,
-            )
-            ax.add_collection(rug, autolim=False)
+        drawing.marks.draw_rug(data, self.params["sides"], self.params["length"], panel)

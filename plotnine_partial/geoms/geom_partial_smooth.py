@@ -1,24 +1,22 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import numpy as np
-
+from .. import drawing
+from ..data.refusals import check_fraction
 from ..docstrings import documented
-from ..pipeline.bases import LAYER_PARAMS
-from . import curves
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from ..pipeline.axis import Axis
-    from ..pipeline.layer_rows import LayerRows
-    from ..pipeline.panels import Panel
-    from ..pipeline.view import View
+from ..figure.curves import smooth_curves
+from ..figure.layer_rows import Claims, LayerRows
+from ..figure.pieces import Pieces
+from ..hooks.bases import LAYER_PARAMS
+from ..hooks.ink import Ink
+from ..hooks.panels import Panel
+from ..hooks.roles import Columns, Marks
+from .curves import curve_geom
 
 
 @documented
-class geom_partial_smooth(curves.curve_geom):
+class geom_partial_smooth(curve_geom):
     """
     A weighted local linear smoother (loess) of the points.
 
@@ -32,7 +30,7 @@ class geom_partial_smooth(curves.curve_geom):
     span : float, default 2/3
         The share of the rows in each neighbourhood.
     se : bool, default False
-        Draw a pointwise band. It takes the points as independent.
+        Draw a pointwise band. It has the model's ``vcov`` and ``cluster``.
     level : float, optional
         The band's confidence level. The default is that of the model's band.
     spread : bool, default False
@@ -62,52 +60,21 @@ class geom_partial_smooth(curves.curve_geom):
         "spread": False,
     }
 
-    def partial_frame(self, rows: LayerRows) -> pd.DataFrame:
-        from ..pipeline.pieces import Pieces
-        from ..regression.errors import check_fraction
-
+    def check(self) -> None:
         check_fraction("span", self.params["span"], allow_one=True)
-        views = [view for view in rows.views if not view.is_on_factor]
-        pieces = Pieces(rows, curves.LINE_AESTHETICS, views, by_group=True)
-        smoothed = [
-            (piece, self._smooth(piece.view, rows.axis, self.level(rows.context)))
-            for piece in pieces
-        ]
-        return pieces.frame([(piece, curve) for piece, curve in smoothed if curve])
 
-    def _smooth(self, view: View, axis: Axis, level: float) -> dict[str, Any]:
-        from ..regression.inference import quantile
-        from ..regression.loess import Loess
+    def marks(self, rows: LayerRows, claims: Claims, ink: Ink) -> Marks:
+        portions = [portion for portion in rows.portions if not portion.is_on_factor]
+        pieces = Pieces(rows, self.aesthetics_shown(rows), portions, by_group=True)
+        span, spread = self.params["span"], self.params["spread"]
+        level = self.level(rows) if self.params["se"] else None
+        parts = smooth_curves(pieces, rows.axis, claims.spans, span, level, spread)
+        return Marks(pieces.frame(parts))
 
-        spaced = axis.forward(view.x)
-        if not (shown := np.isfinite(spaced)).all():
-            view, spaced = view.subset(np.flatnonzero(shown)), spaced[shown]
-        loess = Loess(spaced, view.weight, self.params["span"])
-        if not loess.is_possible:
-            return {}
-        y = loess.smooth(view.y)
-        curve = {"x": axis.backward(loess.grid), "y": y}
-        if self.params["se"]:
-            std_error, df = loess.std_error(view.y, y)
-            margin = quantile(df, level) * std_error
-            curve |= {"ymin": y - margin, "ymax": y + margin}
-        if self.params["spread"]:
-            spread = loess.spread(view.y, y)
-            curve |= {"lower": y - spread, "upper": y + spread}
-        low, high = axis.crop(view, loess.grid[0], loess.grid[-1])
-        inside = (loess.grid >= low) & (loess.grid <= high)
-        return (
-            {name: values[inside] for name, values in curve.items()}
-            if inside.any()
-            else {}
-        )
-
-    def draw_curve(
-        self, curve: dict[str, Any], look: dict[str, Any], panel: Panel
-    ) -> None:
+    def draw_curve(self, curve: Columns, look: dict[str, Any], panel: Panel) -> None:
         if "ymin" in curve:
-            curves.draw_band(curve["x"], curve["ymin"], curve["ymax"], look, panel)
-        curves.draw_line(curve["x"], curve["y"], look, panel)
+            drawing.marks.draw_band(curve, look, panel)
+        drawing.marks.draw_line(curve["x"], curve["y"], look, panel)
         thin = {**look, "size": 0.6 * look["size"], "linetype": "solid"}
         for side in ("lower", "upper") if "lower" in curve else ():
-            curves.draw_line(curve["x"], curve[side], thin, panel)
+            drawing.marks.draw_line(curve["x"], curve[side], thin, panel)

@@ -1,16 +1,22 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import pandas as pd
+from plotnine.exceptions import PlotnineError
 
+from .. import drawing
+from ..data.refusals import check_choice
 from ..docstrings import documented
-from ..pipeline.bases import LAYER_PARAMS, Columns
+from ..figure.layer_rows import Claims, LayerRows
+from ..figure.pieces import Pieces
+from ..figure.summary_text import summary_text
+from ..hooks.bases import LAYER_PARAMS
+from ..hooks.ink import Ink
+from ..hooks.panels import Panel
+from ..hooks.roles import Columns, Marks
 from .texts import TEXT_AES, records, text_geom
 
-if TYPE_CHECKING:
-    from ..pipeline.layer_rows import LayerRows
-    from ..pipeline.panels import Panel
+_CORNERS = ("top right", "top left", "bottom right", "bottom left")
 
 
 @documented
@@ -30,7 +36,8 @@ class geom_partial_summary(text_geom):
         ``conf_high``, ``interval``, ``statistic``, ``df``, ``test``, ``p_value``,
         ``p``, ``partial_r2`` and ``n``. ``{p}`` reads ``p = 0.031`` or
         ``p < 0.001``, and ``{test}`` reads ``F(2, 93) = 5.87``. A field can have
-        a format of its own, as in ``{estimate:.3f}``.
+        a format of its own, as in ``{estimate:.3f}``. A text with an estimate is
+        repeated for each slice of an interaction, or each level of a factor.
     level : float, optional
         The interval's confidence level. The default is that of the plot's band.
     corner : {"top right", "top left", "bottom right", "bottom left"}, optional
@@ -51,38 +58,27 @@ class geom_partial_summary(text_geom):
         "corner": None,
     }
 
-    def partial_frame(self, rows: LayerRows) -> pd.DataFrame:
-        from ..drawing.corners import CORNERS
-        from ..pipeline.pieces import Pieces
-        from ..regression.errors import check_choice
-        from ..regression.naming import readable
-        from ..regression.summary_text import summary_text
-
+    def check(self) -> None:
         if self.params["corner"] is not None:
-            check_choice("corner", self.params["corner"], CORNERS)
-        parts, groups = [], list(rows.scene.cells.groups)
-        pieces = Pieces(rows, ["color"], by_slice=False)
-        for piece in pieces:
-            view = piece.view
-            text = summary_text(
-                view.partial,
-                self.params["format"],
-                self.level(rows.context),
-                shows_term=rows.scene.spec.kind != "model_residual",
-                is_brief=bool(groups),
-                is_pooled=view.index is not None and len(rows.scene.views) > 1,
-            )
-            if groups:
-                names = (
-                    f"{readable(name, rows.table)} = {view.keys[name]}"
-                    for name in groups
-                )
-                text = f"{', '.join(names)}: {text}"
-            parts.append((piece, {"label": [text]}))
-        return pieces.frame(parts)
+            check_choice("corner", self.params["corner"], _CORNERS)
+        if not isinstance(self.params["format"], str | None):
+            raise PlotnineError("format= takes a string, such as 'b = {estimate}'.")
+
+    def marks(self, rows: LayerRows, claims: Claims, ink: Ink) -> Marks:
+        pieces = Pieces(
+            rows,
+            {"color", *rows.own} & TEXT_AES.keys(),
+            by_slice=False,
+            by_segment=False,
+        )
+        template, level = self.params["format"], self.level(rows)
+        parts = [
+            (piece, {"label": [summary_text(rows, piece.portion, template, level)]})
+            for piece in pieces
+        ]
+        return Marks(pieces.frame(parts))
 
     def draw_partial(self, data: Columns, panel: Panel) -> None:
-        from ..drawing.annotations import Annotations
-
         blocks = [(row["label"], self.text_style(row, panel)) for row in records(data)]
-        Annotations.of(panel.ax).add_summary(blocks, self.params["corner"])
+        annotations = drawing.annotations.Annotations.of(panel.ax)
+        annotations.add_summary(blocks, self.params["corner"])

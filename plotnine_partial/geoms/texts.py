@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ..pipeline.bases import Columns, partial_geom
-
-if TYPE_CHECKING:
-    from ..pipeline.context import Context
-    from ..pipeline.panels import Panel
+from ..hooks.bases import partial_geom
+from ..hooks.ink import Ink
+from ..hooks.panels import Panel
+from ..hooks.roles import Columns
 
 TEXT_AES = {
     "alpha": 1,
@@ -27,9 +26,8 @@ def records(data: Columns) -> list[dict[str, Any]]:
 
 
 class text_geom(partial_geom):
-    def suit_theme(self, context: Context) -> None:
-        super().suit_theme(context)
-        self.DEFAULT_AES = {**self.DEFAULT_AES, "size": context.text_size}
+    def themed(self, ink: Ink) -> dict[str, Any]:
+        return super().themed(ink) | {"size": ink.text_size}
 
     @staticmethod
     def draw_legend(data: Any, da: Any, lyr: Any) -> Any:

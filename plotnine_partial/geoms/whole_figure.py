@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
-from plotnine import aes, geom_hline, geom_vline
+from plotnine import aes
 from plotnine.exceptions import PlotnineError
 
-from ..pipeline.bases import LAYER_PARAMS
+from ..data.refusals import check_switch
+from ..figure.layer_rows import Claims, LayerRows
+from ..figure.pieces import no_rows
+from ..hooks.bases import LAYER_PARAMS
+from ..hooks.ink import Ink
+from ..hooks.roles import Marks
 from .geom_partial_fit import geom_partial_fit
 from .geom_partial_point import geom_partial_point
 from .geom_partial_smooth import geom_partial_smooth
+from .zero_lines import zero_lines_geom
 
 if TYPE_CHECKING:
-    import pandas as pd
     from plotnine import ggplot
-
-    from ..pipeline.layer_rows import LayerRows
 
 PARTS = ("points", "line", "band", "smooth", "zero_lines")
 FIGURE_PARAMS = {
@@ -32,11 +35,9 @@ FIGURE_PARAMS = {
 
 
 class whole_figure_geom(geom_partial_point):
-    #: Whether x is a residual too, and so has a zero line
-    HAS_RESIDUAL_X: ClassVar[bool] = False
-
     def __init__(self, mapping: Any = None, data: Any = None, **kwargs: Any) -> None:
-        if not kwargs.pop("se", True):  # as geom_smooth spells it
+        check_switch("se", se := kwargs.pop("se", True))  # as geom_smooth spells it
+        if not se:
             kwargs["band"] = False
         for name in PARTS:
             if not isinstance(kwargs.get(name, True), bool | Mapping):
@@ -53,15 +54,23 @@ class whole_figure_geom(geom_partial_point):
             if name in kwargs
         }
 
+    def check(self) -> None:
+        line, band = self._style("line") or {}, self._style("band") or {}
+        for name in band.keys() - {"alpha", "color", "colour", "fill", "level"}:
+            raise PlotnineError(f"band= has no `{name}`. It takes fill and alpha.")
+        for name in line.keys() & {"alpha", "fill"}:
+            raise PlotnineError(
+                f"line= has no `{name}`: give it to band=. For a translucent line, "
+                "use a colour such as '#0072B280'."
+            )
+
     def _style(self, part: str) -> dict[str, Any] | None:
         value = self.params[part]
         return None if value is False else {} if value is True else dict(value)
 
     def __radd__(self, other: ggplot) -> ggplot:
         if (zero := self._style("zero_lines")) is not None:
-            zero = {"color": "#8c8c8c", "size": 0.3, **zero}
-            other += geom_hline(yintercept=0, **zero)
-            other += geom_vline(xintercept=0, **zero) if self.HAS_RESIDUAL_X else None
+            other += self._part(zero_lines_geom, {"color": "#8c8c8c", **zero})
         other = super().__radd__(other)
         line, band, smooth = map(self._style, ("line", "band", "smooth"))
         if line is not None or band is not None:
@@ -78,11 +87,11 @@ class whole_figure_geom(geom_partial_point):
         fixed = {name.replace("colour", "color") for name in style}
         fixed.add("weight")
         mapping = aes(**{ae: v for ae, v in self.mapping.items() if ae not in fixed})
-        return kind(mapping, **(self._shared | style))
+        part = kind(mapping, **(self._shared | style))
+        part.is_part = True
+        return part
 
-    def partial_frame(self, rows: LayerRows) -> pd.DataFrame:
+    def marks(self, rows: LayerRows, claims: Claims, ink: Ink) -> Marks:
         if self.params["points"] is False:
-            from ..pipeline.pieces import no_rows
-
-            return no_rows()
-        return super().partial_frame(rows)
+            return Marks(no_rows())
+        return super().marks(rows, claims, ink)

@@ -1,7 +1,8 @@
 from __future__ import annotations
 
 from ..docstrings import documented
-from ..pipeline.bases import MODEL_PARAMS, partial_stat
+from ..hooks.bases import partial_stat, stat_params
+from ..partials.kinds.added_variable import AddedVariable
 
 
 @documented
@@ -23,5 +24,5 @@ class stat_added_variable(partial_stat):
     {computed}
     """
 
-    KIND = "added_variable"
-    DEFAULT_PARAMS = MODEL_PARAMS
+    KIND = AddedVariable
+    DEFAULT_PARAMS = stat_params(KIND)

@@ -1,7 +1,8 @@
 from __future__ import annotations
 
 from ..docstrings import documented
-from ..pipeline.bases import MODEL_PARAMS, partial_stat
+from ..hooks.bases import partial_stat, stat_params
+from ..partials.kinds.component_residual import ComponentResidual
 
 
 @documented
@@ -25,10 +26,5 @@ class stat_component_residual(partial_stat):
     {computed}
     """
 
-    KIND = "component_residual"
-    DEFAULT_PARAMS = {
-        **MODEL_PARAMS,
-        "center": False,
-        "method": "linear",
-        "slices": None,
-    }
+    KIND = ComponentResidual
+    DEFAULT_PARAMS = stat_params(KIND)

@@ -1,7 +1,8 @@
 from __future__ import annotations
 
 from ..docstrings import documented
-from ..pipeline.bases import MODEL_PARAMS, partial_stat
+from ..hooks.bases import partial_stat, stat_params
+from ..partials.kinds.model_residual import ModelResidual
 
 
 @documented
@@ -23,5 +24,5 @@ class stat_model_residual(partial_stat):
     {computed}
     """
 
-    KIND = "model_residual"
-    DEFAULT_PARAMS = {**MODEL_PARAMS, "against": "x"}
+    KIND = ModelResidual
+    DEFAULT_PARAMS = stat_params(KIND)

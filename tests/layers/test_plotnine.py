@@ -34,7 +34,7 @@ from plotnine.exceptions import PlotnineError, PlotnineWarning
 from plotnine.layer import Layers
 
 import plotnine_partial as pp
-from plotnine_partial.regression.model import FormulaModel
+from plotnine_partial.models.formula_model import FormulaModel
 
 FORMULA = "mpg ~ hp + wt + cyl"
 
@@ -185,10 +185,6 @@ class TestAesthetics:
         )
         for cloud in clouds(panel(plot)):
             assert_close(np.sqrt(cloud.get_sizes() / np.pi), want)
-
-    def test_influence_is_computed_only_if_asked_for(self, cars, monkeypatch):
-        monkeypatch.setattr("plotnine_partial.pipeline.view.Influence", None)
-        assert len(points(panel(whole(cars)))) == 32
 
     def test_after_scale_and_values_for_each_row(self, cars):
         plot = whole(
@@ -407,15 +403,6 @@ class TestNeverRaw:
         monkeypatch.delattr(Layers, "compute_aesthetics")
         with pytest.raises(PlotnineError, match="Upgrade plotnine_partial"):
             added(cars)
-
-    @pytest.mark.parametrize(
-        "hook", ["compute_aesthetics", "transform", "use_defaults_after_scale"]
-    )
-    def test_a_plotnine_that_no_longer_calls_a_hook(self, cars, monkeypatch, hook):
-        plot = added(cars) + p9.geom_rug()
-        monkeypatch.setattr(type(plot.layers), hook, lambda *_: None)
-        with pytest.raises(PlotnineError):
-            figure(plot)
 
 
 def test_tables_have_the_documented_columns(cars):

@@ -6,8 +6,8 @@ import pytest
 from helpers import added
 
 from plotnine_partial import partial_summary
-from plotnine_partial.pipeline import progress
-from plotnine_partial.regression.model import FormulaModel
+from plotnine_partial.figure import progress
+from plotnine_partial.models.formula_model import FormulaModel
 
 
 class Screen(io.StringIO):

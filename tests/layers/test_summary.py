@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import plotnine as p9
 import pytest
+import statsmodels.formula.api as smf
 from helpers import added, panel, panels, points, whole
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,7 +10,7 @@ from plotnine import aes, ggplot
 from plotnine.exceptions import PlotnineError
 
 from plotnine_partial import facet_term, geom_partial_summary, stat_component_residual
-from plotnine_partial.regression.summary_text import to_precision_of
+from plotnine_partial.figure.rounding import to_precision_of
 
 
 def text_of(plot, **params):
@@ -58,7 +59,12 @@ def test_one_format_serves_a_grid_with_a_factor(prestige):
         + facet_term()
     )
     axes = panels(plot + geom_partial_summary(format="b = {estimate}"))
-    assert [ax.texts[0].get_text()[:2] for ax in axes] == ["b ", "F("]
+    fit = smf.ols("prestige ~ women + type", prestige).fit()
+    assert axes[0].texts[0].get_text().startswith("b = ")
+    assert axes[1].texts[0].get_text().split("\n") == [
+        f"type = {level}: b = {fit.params[f'type[T.{level}]']:.1f}"
+        for level in ("prof", "wc")
+    ]
 
 
 def test_each_group_has_its_line_of_text(cars):

@@ -10,7 +10,7 @@ from plotnine import aes, ggplot
 from scipy import stats
 
 from plotnine_partial import geom_component_residual, geom_partial_bins, partial_data
-from plotnine_partial.regression.bins import quantile_bins
+from plotnine_partial.partials.bins import quantile_bins
 
 # binsreg 3.2.1: binsreg("prestige", "income", w=["education", "women"], nbins=6,
 # ci=(0, 0), vce="HC1", masspoints="off") on carData's Prestige

@@ -50,14 +50,12 @@ def test_the_curve_and_band_are_the_centred_component(prestige, terms):
     assert_close(points(ax)[:, 0], prestige.income)
 
 
-def test_a_term_that_reads_the_whole_column_is_not_evaluated_on_the_grid(prestige):
-    plot = component(
-        prestige, "prestige ~ income + I((income - income.mean())**2)", center=True
-    )
-    want = component(prestige, "prestige ~ income + I(income**2)", center=True)
-    assert_close(partial_data(plot, "fit").y, partial_data(want, "fit").y, 0.1)
-    ends = [partial_data(p, "fit").y.iloc[[0, -1]] for p in (plot, want)]
-    assert_close(*ends)
+def test_a_term_that_reads_the_whole_column_is_drawn_at_the_datas_own_x(prestige):
+    model = "prestige ~ income + I((income - income.mean())**2)"
+    curve = partial_data(component(prestige, model, add_means=True), "fit")
+    want = smf.ols(model, prestige).fit().fittedvalues.groupby(prestige.income).first()
+    assert_close(curve.x, want.index)
+    assert_close(curve.y, want)
 
 
 class TestFactor:

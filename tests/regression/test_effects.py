@@ -7,7 +7,7 @@ from helpers import added, assert_close, assert_shows, panel, whole
 from plotnine.exceptions import PlotnineError, PlotnineWarning
 
 from plotnine_partial import geom_partial_label, partial_data, partial_summary
-from plotnine_partial.regression import effects
+from plotnine_partial.models import effects
 
 
 def crossed(n, sizes, seed=0):

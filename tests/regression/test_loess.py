@@ -3,7 +3,8 @@ import pytest
 from helpers import assert_close
 from skmisc.loess import loess
 
-from plotnine_partial.regression.loess import Loess
+from plotnine_partial.models.covariances.classical import Classical
+from plotnine_partial.partials.loess import Loess
 
 
 def sample(n, shape):
@@ -48,9 +49,8 @@ def test_standard_errors_are_within_one_percent_of_netlib_loess():
     theirs = loess(x, y, span=2 / 3, degree=1, surface="direct", statistics="exact")
     theirs.fit()
     want = theirs.predict(ours.grid, stderror=True)
-    np.testing.assert_allclose(
-        ours.std_error(y, ours.smooth(y))[0], want.stderr, rtol=0.01
-    )
+    errors = Classical().estimate(ours.scores(y, ours.smooth(y), None))
+    np.testing.assert_allclose(np.sqrt(errors.matrix.diagonal()), want.stderr, 0.01)
 
 
 @pytest.mark.parametrize("shape", ["normal", "skewed", "outlier", "tied"])

@@ -1,0 +1,1 @@
+"""Tables, formulas, designs and row matching. Nothing here fits."""

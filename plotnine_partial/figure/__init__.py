@@ -1,0 +1,1 @@
+"""The plan of a figure: panels, axes, titles, choice of labels, summary text."""

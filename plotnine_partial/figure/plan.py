@@ -1,0 +1,235 @@
+"""Every fit of a figure, made once and read by the drawing and the tables alike."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+from warnings import warn
+
+import numpy as np
+import pandas as pd
+from plotnine.exceptions import PlotnineError, PlotnineWarning
+
+from ..data.arrays import Ints
+from ..data.expressions import unknown_column
+from ..data.names import readable
+from ..data.refusals import Unfittable, check_panel_count
+from ..data.table import Table
+from ..models.fit import Fit
+from ..models.model import Model
+from ..partials.partial import Partial
+from ..partials.slices import Slices
+from .aesthetics import evaluate_facets, evaluate_mapping, grouping_columns
+from .cells import Cells, Unit
+from .request import Request
+from .subjects import Subject, Subjects
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Faceting:
+    """
+    What the plan must know of the plot's facet.
+    """
+
+    subjects: Subjects
+    #: The facet variable whose values are the subjects' names
+    variable: str | None
+    #: The other facet variables: one list, or a grid's rows and columns
+    sides: tuple[list[str], ...]
+    has_margins: bool
+    #: Whether some layer's own data could hold a facet variable in our place
+    may_be_absent: bool
+
+
+@dataclass(frozen=True)
+class Plan:
+    request: Request
+    faceting: Faceting
+    subjects: Mapping[str, Subject]
+    cells: Cells
+    #: By subject, and by the rows that share a fit
+    partials: Mapping[tuple[str, Unit], Partial | Unfittable]
+    #: How many rows no fit uses, by reason
+    removed: Mapping[str, int]
+
+    @property
+    def table(self) -> Table:
+        return self.request.table
+
+    @property
+    def has_mixed_x(self) -> bool:
+        """
+        Whether panels differ in their x, which is then numeric in all of them.
+        """
+        return "x" in self.faceting.subjects.OWN_AXES
+
+    @property
+    def interactions(self) -> list[Slices]:
+        return _interactions(self.subjects)
+
+    @property
+    def models(self) -> list[Model]:
+        return list(dict.fromkeys(subject.model for subject in self.subjects.values()))
+
+    def facet_frame(self) -> pd.DataFrame:
+        frame, variable = self.cells.frame(), self.faceting.variable
+        if variable is None:
+            return frame
+        names = list(self.subjects)
+        own = pd.DataFrame({variable: pd.Categorical(names, names)})
+        return frame.merge(own, how="cross")
+
+
+def make_plan(request: Request, faceting: Faceting, on_fit: Callable[[], None]) -> Plan:
+    subjects = faceting.subjects.of(request)
+    cells = _cells(request, faceting, subjects)
+    partials: dict[tuple[str, Unit], Partial | Unfittable] = {}
+    left_out: dict[Model, dict[str, list[Ints]]] = {}
+    for unit in cells.units(faceting.sides if faceting.has_margins else ()):
+        candidates = None if cells.is_whole(unit) else cells.rows_of(unit)
+        fits: dict[Model, Fit | Unfittable] = {}
+        for name, subject in subjects.items():
+            model = subject.model
+            if model not in fits:
+                lost = left_out.setdefault(model, {})
+                fits[model] = _attempt(_fit, subject, candidates, lost)
+                on_fit()
+            fit = fits[model]
+            partials[name, unit] = (
+                _attempt(subject.kind.partial, fit, subject.focus)
+                if isinstance(fit, Fit)
+                else fit
+            )
+    if faceting.subjects.OWN_AXES:
+        subjects = _fittable(subjects, partials, faceting)
+    return Plan(request, faceting, subjects, cells, partials, _removed(left_out))
+
+
+def _attempt(make: Callable[..., T], *args: object) -> T | Unfittable:
+    try:
+        return make(*args)
+    except Unfittable as error:
+        return error
+
+
+def _fit(subject: Subject, candidates: Ints | None, lost: dict[str, list[Ints]]) -> Fit:
+    usable = subject.model.sample.usable
+    rows = (
+        np.flatnonzero(usable) if candidates is None else candidates[usable[candidates]]
+    )
+    models, settled = subject.peers or (subject.model,), 0
+    while len(rows) and settled < len(models):
+        settled = 0
+        for model in models:
+            if len(rows) and (found := model.uninformative(rows)):
+                reason, which = found
+                lost.setdefault(reason, []).append(rows[which])
+                rows = rows[~which]
+            else:
+                settled += 1
+    return subject.model.fit(rows, candidates)
+
+
+def _removed(left_out: Mapping[Model, Mapping[str, list[Ints]]]) -> dict[str, int]:
+    """
+    Where models differ in their rows, the most that any of them loses.
+    """
+    most: Counter[str] = Counter()
+    for model, lost in left_out.items():
+        sample = model.sample
+        counts = {
+            model.INCOMPLETE: int((~sample.complete).sum()),
+            "with zero weight": int((sample.complete & ~sample.usable).sum()),
+        }
+        counts |= {why: len(np.unique(np.concatenate(r))) for why, r in lost.items()}
+        most |= Counter(counts)
+    return most
+
+
+def _fittable(
+    subjects: Mapping[str, Subject],
+    partials: Mapping[tuple[str, Unit], Partial | Unfittable],
+    faceting: Faceting,
+) -> dict[str, Subject]:
+    drawn = {name for (name, _), made in partials.items() if isinstance(made, Partial)}
+    failures = {
+        name: made
+        for (name, _), made in reversed(list(partials.items()))
+        if name not in drawn and isinstance(made, Unfittable)
+    }
+    if failed := [name for name in subjects if name in failures]:
+        reason = failures[failed[0]].message
+        if not (drawn and faceting.subjects.are_optional):
+            raise PlotnineError(reason)
+        names = ", ".join(f"`{name}`" for name in failed)
+        warn(
+            f"facet_term : No panel for {names}. {reason}",
+            PlotnineWarning,
+            stacklevel=2,
+        )
+    return {name: subject for name, subject in subjects.items() if name in drawn}
+
+
+def _interactions(subjects: Mapping[str, Subject]) -> list[Slices]:
+    return [s.focus.slices for s in subjects.values() if s.focus.slices is not None]
+
+
+def _cells(
+    request: Request, faceting: Faceting, subjects: Mapping[str, Subject]
+) -> Cells:
+    table, spec = request.table, request.spec
+    facets = dict(_facet_values(request, faceting, subjects))
+    groups = {}
+    if spec.fit_by == "group":
+        looks = {
+            a: v for a, v in request.mapping.items() if a not in ("x", "y", "weight")
+        }
+        columns = evaluate_mapping(looks, table, request.environment)
+        groups = {
+            looks[ae] if isinstance(looks[ae], str) else ae: columns[ae]
+            for ae in grouping_columns(columns)
+        }
+    # A moderator does not split the fit: within a panel it is constant, and
+    # the interaction would be gone.
+    moderators = {name for each in _interactions(subjects) for name in each.names}
+    if moderators and "slice" not in table:
+        moderators.add("slice")
+    splitting = [name for name in facets if readable(name, table) not in moderators]
+    if spec.fit_by == "plot" or spec.is_fitted:
+        splitting = []
+    usable = np.any([subject.model.sample.usable for subject in subjects.values()], 0)
+    cells = Cells(facets, groups, splitting, usable, len(subjects))
+    if len(faceting.sides) > 1:  # a grid has a panel for empty cells too
+        check_panel_count(math.prod(map(cells.count, faceting.sides)))
+    return cells
+
+
+def _facet_values(
+    request: Request, faceting: Faceting, subjects: Mapping[str, Subject]
+) -> Iterator[tuple[str, pd.Series]]:
+    names = [name for side in faceting.sides for name in side]
+    found = evaluate_facets(names, request.table, request.environment)
+    for name in names:
+        if name in found:
+            yield name, found[name]
+        elif name == "slice":
+            yield name, _slice_of_each_row(subjects.values(), request.table)
+        elif not faceting.may_be_absent:
+            raise unknown_column(name, request.table)
+
+
+def _slice_of_each_row(subjects: Collection[Subject], table: Table) -> pd.Series:
+    subject = next(iter(subjects))
+    if len(subjects) > 1 or (slices := subject.focus.slices) is None:
+        raise PlotnineError(
+            "Faceting by `slice` needs a component-plus-residual plot of one "
+            "variable that is in an interaction."
+        )
+    codes = np.full(table.n_rows, -1)
+    codes[subject.model.sample.usable] = slices.codes(subject.model.variables)
+    return pd.Series(pd.Categorical.from_codes(codes, pd.Index(slices.labels())))

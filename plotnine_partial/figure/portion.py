@@ -1,0 +1,118 @@
+"""The rows of one fit that one panel shows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..data.arrays import Floats, Ints, take, weighted
+from ..partials.partial import Partial
+
+_INFLUENCE = ("hat", "cooks_d", "student", "dfbetas")
+TABULATED = ("row", "x", "y", "residual", "weight", *_INFLUENCE)
+COMPUTED = (*TABULATED, "fitted")
+#: The share of the space between two levels that their points may fill
+_LEVEL_WIDTH = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Portion:
+    panel: int
+    subject: str
+    partial: Partial
+    #: Positions among the fit's rows; none for all
+    index: Ints | None
+    #: The values of the facets and groups, and the rows that the fit lost
+    keys: dict[str, Any]
+    n_dropped: int
+    #: On a factor's axis, where each slice stands beside a level, and each row
+    lanes: dict[int, float] = field(default_factory=dict)
+    offset: Floats | None = None
+    #: Positions in a layer's own data, if it has some
+    own_rows: Ints | None = None
+
+    def __len__(self) -> int:
+        return len(self.partial.x if self.index is None else self.index)
+
+    def subset(self, rows: Ints) -> Portion:
+        return replace(
+            self,
+            index=rows if self.index is None else self.index[rows],
+            offset=take(self.offset, rows),
+            own_rows=take(self.own_rows, rows),
+        )
+
+    @cached_property
+    def row(self) -> Ints:
+        return take(self.partial.fit.rows, self.index)
+
+    @cached_property
+    def x(self) -> Floats:
+        return take(self.partial.x, self.index)
+
+    @cached_property
+    def y(self) -> Floats:
+        return take(self.partial.y, self.index)
+
+    @property
+    def jittered_x(self) -> Floats:
+        return self.x if self.offset is None else self.x + self.offset
+
+    @property
+    def weight(self) -> Floats | None:
+        return take(self.partial.fit.weight, self.index)
+
+    @property
+    def slice_codes(self) -> Ints | None:
+        return take(self.partial.slice_codes, self.index)
+
+    @property
+    def is_on_factor(self) -> bool:
+        return self.partial.levels is not None
+
+    def pull(self) -> Floats:
+        """
+        How hard each row pulls on the term, for fits that have no influence measures.
+        """
+        fit, own = self.partial.fit, self.partial.own
+        if len(own) != 1:
+            return take(weighted(fit.residual, fit.weight), self.index)
+        points = fit.points(own[0])
+        pull = points.x * (points.y - fit.coef[own[0]] * points.x)
+        return take(weighted(pull, fit.weight), self.index)
+
+    def computed(self, name: str) -> Any:
+        fit, own = self.partial.fit, self.partial.own
+        if name in ("row", "x", "y"):
+            return getattr(self, name)
+        if name in ("residual", "fitted"):
+            return take(getattr(fit, name), self.index)
+        if name == "weight":
+            return np.ones(len(self)) if self.weight is None else self.weight
+        if fit.influence is None or (name == "dfbetas" and len(own) != 1):
+            return np.full(len(self), np.nan)
+        if name == "dfbetas":
+            return take(fit.influence.dfbetas(own[0]), self.index)
+        return take(getattr(fit.influence, name), self.index)
+
+    def spread_over_levels(self, group: int, n_groups: int) -> Portion:
+        """
+        Give each group and slice a lane beside the level, and jitter within it.
+        """
+        codes = (
+            np.zeros(len(self), int) if self.slice_codes is None else self.slice_codes
+        )
+        present = np.sort(pd.unique(codes))
+        n_lanes = n_groups * len(present)
+        centres = (group * len(present) + np.arange(len(present)) + 0.5) / n_lanes - 0.5
+        lanes = dict(zip(present.tolist(), centres * _LEVEL_WIDTH, strict=True))
+        # Dealt out by rank, so that the order of the rows does not matter.
+        jitter = np.empty(len(self))
+        jitter[np.argsort(self.y)] = np.random.default_rng(0).uniform(-1, 1, len(self))
+        lane = centres[np.searchsorted(present, codes)]
+        offset = _LEVEL_WIDTH * (lane + jitter * 0.28 / n_lanes)
+        return replace(self, lanes=lanes, offset=offset)

@@ -1,0 +1,120 @@
+"""What each panel is about: a model, and a term of it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from operator import and_
+from typing import Any, ClassVar
+
+from plotnine.exceptions import PlotnineError
+
+from ..data.refusals import check_panel_count, listing
+from ..models.model import Model
+from ..partials.kind import Focus, PlotKind
+from .request import Request
+
+
+@dataclass(frozen=True)
+class Subject:
+    model: Model
+    kind: PlotKind
+    focus: Focus
+    #: Other models that must be fitted to the same rows
+    peers: tuple[Model, ...] = ()
+
+
+class Subjects:
+    """
+    How a facet gets its panels from the model. This one has no facet.
+    """
+
+    #: The axes whose title and scale differ between its panels
+    OWN_AXES: ClassVar[str] = ""
+    #: Whether its panels are read in order, and so belong in one row
+    IS_SEQUENCE: ClassVar[bool] = False
+    #: What titles call the controls, if they differ between its panels
+    others: str | None = None
+    #: Whether a subject that cannot be fitted is left out, with a warning
+    are_optional = False
+
+    def of(self, request: Request) -> dict[str, Subject]:
+        model = request.model()
+        return {"": Subject(model, request.kind, mapped_focus(request, model))}
+
+
+class ByTerm(Subjects):
+    OWN_AXES = "x"
+
+    def __init__(self, names: Sequence[str] | None) -> None:
+        self.names, self.are_optional = names, names is None
+
+    def of(self, request: Request) -> dict[str, Subject]:
+        model, kind = request.model(), request.kind
+        if kind.fixed_term:
+            raise PlotnineError(
+                "against='fitted' gives one panel for the whole model. "
+                "Remove it or facet_term()."
+            )
+        terms = _terms(kind, model, self.names)
+        check_panel_count(len(terms))
+        return {f.term: Subject(model, kind, f) for f in kind.foci(model, terms)}
+
+
+class ByControls(Subjects):
+    IS_SEQUENCE = True
+
+    def __init__(self, sets: Mapping[str, Any]) -> None:
+        self.sets, self.others = sets, "controls" if len(sets) > 1 else None
+
+    def of(self, request: Request) -> dict[str, Subject]:
+        spec = request.spec
+        if any(given is not None for given in (spec.model, spec.controls, spec.absorb)):
+            raise PlotnineError(
+                "facet_controls() names each panel's controls. Remove controls=, "
+                "absorb= and model= from the layer."
+            )
+        formulas = {name: request.formula(each) for name, each in self.sets.items()}
+        models = tuple(map(request.model_of, formulas.values()))
+        sample = reduce(and_, (model.sample for model in models))
+        subjects = {}
+        for (name, formula), model in zip(formulas.items(), models, strict=True):
+            model.restrict(sample)
+            is_raw = len(formula.terms) <= 1 and not formula.absorbed
+            kind = request.kind.as_raw() if is_raw else request.kind
+            subjects[name] = Subject(model, kind, mapped_focus(request, model), models)
+        return subjects
+
+
+def _terms(kind: PlotKind, model: Model, names: Sequence[str] | None) -> list[str]:
+    if not (terms := list(dict.fromkeys(kind.terms(model.variables, names)))):
+        raise PlotnineError("There is no term to plot. Map x, or give model= a term.")
+    return terms
+
+
+def mapped_focus(request: Request, model: Model) -> Focus:
+    kind, x = request.kind, request.mapped("x")
+    if kind.fixed_term:
+        return Focus(kind.fixed_term)
+    if x and (
+        focus := kind.outside(model.variables, x.text, lambda: request.column(x))
+    ):
+        return focus
+    if x is None and request.spec.model is None:
+        raise PlotnineError(
+            "x is not mapped. Map it, as in aes('x', 'y'), or add facet_term()."
+        )
+    terms = _terms(kind, model, [x.text] if x else None)
+    if len(terms) > 1 and x:
+        raise PlotnineError(
+            f"`{x.text}` has several coefficients ({listing(terms, 4)}), and an "
+            "added-variable plot shows one. Add facet_term() for a panel each, "
+            "or use geom_component_residual() to see them together."
+        )
+    if len(terms) > 1:
+        raise PlotnineError(
+            f"The model has several terms ({listing(terms, 4)}). Pick one with "
+            "aes(x=), or add facet_term() to show them all."
+        )
+    return kind.foci(model, terms)[0]

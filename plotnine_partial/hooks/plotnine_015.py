@@ -1,0 +1,47 @@
+"""What only plotnine 0.15 needs. It goes when that version does."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import pandas as pd
+import plotnine
+
+
+def repeat_weights(frame: pd.DataFrame) -> None:
+    """
+    Its geom_smooth(method="lm") looks for them under another name.
+    """
+    if plotnine.__version__.startswith("0.15"):
+        frame["weights"] = frame["weight"]
+
+
+def forget_drawing(plot: Any) -> None:
+    """
+    It builds a plot in place, and would draw over an earlier drawing.
+    """
+    for axis in "xy":
+        vars(plot.layout).pop(f"panel_scales_{axis}", None)
+    if not hasattr(plot, "axs"):
+        return
+    if not plot._gridspec.nested:
+        plot.figure.clear()
+    elif plot.axs[0] in plot.figure.axes:
+        if not hasattr(plot.theme, "targets"):
+            return  # a copy of a drawn composition cannot tell which parts were whose
+        _leave_composition(plot)
+    del plot.axs
+
+
+def _leave_composition(plot: Any) -> None:
+    """
+    Take this plot's parts off a figure that other plots draw on too.
+    """
+    targets = plot.theme.targets
+    parts = [*plot.axs, *(targets.legends.boxes if targets.legends else ())]
+    for target in vars(targets).values():
+        parts += target if isinstance(target, list) else [target]
+    own = set(map(id, parts))
+    for artist in plot.figure.get_children():
+        if id(artist) in own:
+            artist.remove()

@@ -1,0 +1,1 @@
+"""Estimators, covariances and influence. Least squares is private to this folder."""

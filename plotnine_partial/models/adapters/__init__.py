@@ -1,0 +1,1 @@
+"""Fitted results from other libraries, as models that are never refitted."""

@@ -1,0 +1,1 @@
+"""One file for each library, or for each of its estimators."""

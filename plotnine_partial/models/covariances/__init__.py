@@ -1,0 +1,1 @@
+"""The ways to estimate a covariance, one to a file."""

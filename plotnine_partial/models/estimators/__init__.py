@@ -1,0 +1,1 @@
+"""The estimators that we fit ourselves, one to a file."""

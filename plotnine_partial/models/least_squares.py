@@ -1,0 +1,237 @@
+"""Weighted least squares from one QR, with redundant columns set aside."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..data.arrays import Floats, Ints, blocks, weighted_mean
+from .covariances.vcov import Scores
+from .effects import TOLERANCE, Effects
+
+#: The share of a column's spread that must be its own, as in R's lm
+RANK_TOLERANCE = 1e-7
+#: Variation below this share of a column's size is rounding error
+ROUNDING = 2e-15
+
+
+@dataclass
+class Solution(Scores):
+    """
+    Its covariances are those of the coefficients and, last, of `level`.
+    """
+
+    #: The design, net of the intercept and the fixed effects
+    within: Floats
+    means: Floats
+    #: Each column's weighted norm before the effects were absorbed
+    spread: Floats
+    coef: Floats
+    residual: Floats
+    weight: Floats | None
+    #: L with L L' = (X'WX)^-1; zero in the rows of redundant columns
+    root: Floats
+    #: The combinations of unit-norm columns that vanish
+    null_space: Floats
+    intercept: bool
+    effects: Effects | None
+    #: The response's mean and norm
+    level: float
+    response_spread: float
+    copies: Floats | None = None
+    dispersion: float | None = None
+
+    @property
+    def n_slopes(self) -> int:
+        return int(self.root.shape[1])
+
+    @property
+    def rank(self) -> int:
+        return self.n_slopes + (self.effects.rank if self.effects else self.intercept)
+
+    @cached_property
+    def bread(self) -> Floats:
+        return self.root @ self.root.T
+
+    @cached_property
+    def total_weight(self) -> float:
+        return float(len(self.residual) if self.weight is None else self.weight.sum())
+
+    def rank_outside(self, clusters: Sequence[Ints]) -> int:
+        effects = self.effects
+        fixed = effects.rank_outside(clusters) if effects else self.intercept
+        return self.n_slopes + fixed
+
+    @cached_property
+    def unit_covariance(self) -> Floats:
+        matrix = np.pad(self.bread, (0, 1))
+        matrix[-1, -1] = self.intercept / self.total_weight
+        return matrix
+
+    def sandwich(self, score: Floats, codes: Ints | None = None) -> Floats:
+        bread = self.unit_covariance
+        if codes is not None:
+            codes = codes.astype(np.intp, copy=False)
+            sums = [np.bincount(codes, column * score) for column in self.within.T]
+            influence = bread @ np.array([*sums, np.bincount(codes, score)])
+            return influence @ influence.T
+        matrix = np.zeros_like(bread)
+        for rows in blocks(*self.within.shape):
+            part = score[rows, None]
+            influence = np.hstack([self.within[rows] * part, part]) @ bread
+            matrix += influence.T @ influence
+        return matrix
+
+    def to_table(self) -> Floats:
+        size = len(self.coef) + bool(self.intercept and not self.effects)
+        matrix = np.eye(size)
+        if size > len(self.coef):
+            matrix[-1, :-1] = -self.means
+        return matrix
+
+    def is_kept(self, column: int) -> bool:
+        return bool(self.root[column].any())
+
+    def is_entangled(self, columns: Sequence[int]) -> bool:
+        """
+        Whether any of these columns takes part in a redundancy.
+        """
+        return bool(self.null_space[list(columns)].any())
+
+    def residualized(self, column: int) -> Floats:
+        """
+        The residual of one column on all the others.
+        """
+        direction = self.bread[:, column]
+        return self.within @ (direction / direction[column])
+
+    @cached_property
+    def leverage(self) -> Floats | None:
+        """
+        The hat values of the dummy-variable regression, if within reach.
+        """
+        if self.effects and not self.effects.exact:
+            return None
+        hat = np.empty(len(self.residual))
+        for rows in blocks(*self.within.shape):
+            scaled = self.within[rows] @ self.root
+            hat[rows] = np.einsum("ij,ij->i", scaled, scaled)
+        if self.intercept and not self.effects:
+            hat += 1 / self.total_weight
+        if self.weight is not None:
+            hat *= self.weight
+        if self.effects and self.effects.exact:
+            hat += self.effects.exact.leverage
+        if self.copies is not None:
+            hat /= self.copies
+        hat[hat > 1 - 1e-9] = 1
+        return hat
+
+
+def solve(
+    system: Floats,
+    weight: Floats | None,
+    intercept: bool,
+    effects: Effects | None = None,
+) -> Solution:
+    """
+    Regress the last column of `system` on the others, overwriting it.
+    """
+    means = np.zeros(system.shape[1])
+    if intercept:
+        for _ in range(2):  # the second pass removes the first's rounding error
+            shift = weighted_mean(system, weight)
+            system -= shift
+            means += shift
+    spread = _norms(system, weight)
+    total_weight = len(system) if weight is None else weight.sum()
+    noise = ROUNDING * np.hypot(spread, means * np.sqrt(total_weight))
+    constant = spread <= noise
+    system[:, constant] = 0
+    spread[constant] = 1
+    if effects:
+        effects.absorb(system)
+
+    triangle = _triangle(system, weight) / spread
+    design, target = triangle[:, :-1], triangle[:, -1]
+    # A column is told apart from the earlier ones only as well as they are stored.
+    blur = np.where(constant, 0, noise / spread)[:-1]
+    tolerance = np.maximum.accumulate(blur.clip(RANK_TOLERANCE))
+    kept = _independent_columns(design, tolerance)
+    basis, reduced = np.linalg.qr(design[:, kept])
+    inverse = np.linalg.inv(reduced)
+    root = np.zeros((design.shape[1], len(kept)))
+    root[kept] = inverse / spread[kept, None]
+    coef = root @ (basis.T @ target) * spread[-1]
+
+    dropped = np.setdiff1d(np.arange(design.shape[1]), kept)
+    null_space = np.zeros((design.shape[1], len(dropped)))
+    null_space[kept] = -inverse @ (basis.T @ design[:, dropped])
+    null_space[abs(null_space) < 10 * tolerance[dropped]] = 0
+    null_space[dropped, np.arange(len(dropped))] = 1
+
+    unsolved = 10 * TOLERANCE * spread[-1] if effects else 0
+    within, residual = system[:, :-1], system[:, -1]
+    residual -= within @ coef
+    if (
+        _norms(residual[:, None], weight)[0]
+        <= 10 * (noise[-1] + abs(coef) @ noise[:-1]) + unsolved
+    ):
+        residual[:] = 0  # a perfect fit: rounding error is no pattern to show
+    return Solution(
+        within=within,
+        means=means[:-1],
+        spread=np.where(constant, 0, spread)[:-1],
+        coef=coef,
+        residual=residual,
+        weight=weight,
+        root=root,
+        null_space=null_space,
+        intercept=intercept,
+        effects=effects,
+        level=means[-1],
+        response_spread=spread[-1],
+    )
+
+
+def _norms(matrix: Floats, weight: Floats | None) -> Floats:
+    if weight is None:
+        return np.sqrt(np.einsum("ij,ij->j", matrix, matrix))
+    return np.sqrt([(column * weight) @ column for column in matrix.T])
+
+
+def _triangle(system: Floats, weight: Floats | None) -> Floats:
+    """
+    The R of a QR decomposition, a block of rows at a time.
+    """
+    triangle = np.empty((0, system.shape[1]))
+    for rows in blocks(*system.shape):
+        block = system[rows]
+        stacked = np.empty((len(triangle) + len(block), system.shape[1]), order="F")
+        stacked[: len(triangle)] = triangle
+        scale = 1.0 if weight is None else np.sqrt(weight[rows, None])
+        np.multiply(block, scale, out=stacked[len(triangle) :])
+        triangle = np.asarray(np.linalg.qr(stacked, mode="r"))
+    return triangle
+
+
+def _independent_columns(design: Floats, tolerance: Floats) -> Ints:
+    """
+    As in a regression table, of two redundant columns the later one goes.
+    """
+    n_rows, n_columns = design.shape
+    if n_rows >= n_columns and (abs(design.diagonal()) > tolerance).all():
+        return np.arange(n_columns)
+    basis = np.empty((n_columns, n_rows))
+    kept: list[int] = []
+    for index, column in enumerate(design.T):
+        span = basis[: len(kept)]
+        for _ in range(2):
+            column = column - (span @ column) @ span
+        if (size := np.linalg.norm(column)) > tolerance[index]:
+            basis[len(kept)] = column / size
+            kept.append(index)
+    return np.array(kept, dtype=np.intp)

@@ -1,0 +1,92 @@
+"""What every kind of plot must say."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
+
+import pandas as pd
+
+from ..data.parameters import Parameters
+from ..data.variables import Variables
+from ..models.fit import Fit
+from ..models.model import Model
+from .lookup import variable_named
+from .partial import Partial
+from .slices import Slices
+
+#: From a term's code, what the reader is to see
+Naming = Callable[[str], str]
+
+
+@dataclass(frozen=True)
+class Focus:
+    """
+    What a panel puts on its x axis, settled on the whole sample.
+    """
+
+    term: str
+    slices: Slices | None = None
+    #: In each of the data's rows, where x is no variable of the model
+    outside: pd.Series | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class PlotKind(Parameters, ABC):
+    """
+    Its fields are parameters of the layer.
+    """
+
+    add_means: bool = False
+
+    NAME: ClassVar[str]
+    #: Whether its summary is about the term, and not only the sample
+    SHOWS_TERM: ClassVar[bool] = True
+    #: The titles for panels whose strips name their term or response
+    ANY_TITLE: ClassVar[dict[str, str]] = {}
+
+    @property
+    def residual_axes(self) -> str:
+        """The axes that can hold negative residuals, so no log scale."""
+        return "y"
+
+    @property
+    def fixed_term(self) -> str | None:
+        """What x is called, if it is the same whatever is mapped."""
+        return None
+
+    def as_raw(self) -> Self:
+        """The kind for a panel that controls for nothing."""
+        return replace(self, add_means=True)
+
+    def terms(self, variables: Variables, names: Sequence[str] | None) -> list[str]:
+        """The terms that these names pick, or else all."""
+        if names is None:
+            return variables.names
+        return [variable_named(variables, name) for name in names]
+
+    def foci(self, model: Model, terms: Sequence[str]) -> list[Focus]:
+        return [Focus(term) for term in terms]
+
+    def outside(
+        self, variables: Variables, x: str, read: Callable[[], pd.Series]
+    ) -> Focus | None:
+        """The focus for an x that the model leaves out, if the kind can show one."""
+        return None
+
+    @abstractmethod
+    def partial(self, fit: Fit, focus: Focus) -> Partial: ...
+
+    def x_title(self, partial: Partial, name: Naming, others: str | None) -> str:
+        """`others` stands for the controls, where panels differ in them."""
+        return name(partial.term)
+
+    @abstractmethod
+    def y_title(self, partial: Partial, name: Naming, others: str | None) -> str: ...
+
+
+def response_name(fit: Fit, name: Naming) -> str:
+    response, link = name(fit.outcome.name), fit.outcome.link
+    return f"{link}({response})" if link else response

@@ -1,0 +1,1 @@
+"""The kinds of plot, one to a file."""

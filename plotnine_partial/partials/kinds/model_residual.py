@@ -1,0 +1,73 @@
+"""The full model's residuals, against a variable or the fitted values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+import pandas as pd
+
+from ...data import values
+from ...data.arrays import take
+from ...data.design import columns_of
+from ...data.refusals import check_choice
+from ...data.variables import Variables
+from ...models.fit import Fit
+from ..kind import Focus, Naming, PlotKind, response_name
+from ..lookup import is_in_model
+from ..partial import Partial, straight_line
+
+
+@dataclass(frozen=True, eq=False)
+class ModelResidual(PlotKind):
+    against: str = "x"
+
+    NAME = "model_residual"
+    SHOWS_TERM = False
+
+    def check(self) -> None:
+        check_choice("against", self.against, ("x", "fitted"))
+
+    @property
+    def fixed_term(self) -> str | None:
+        return "fitted" if self.against == "fitted" else None
+
+    def as_raw(self) -> Self:
+        return self
+
+    def outside(
+        self, variables: Variables, x: str, read: Callable[[], pd.Series]
+    ) -> Focus | None:
+        return None if is_in_model(variables, x) else Focus(x, outside=read())
+
+    def partial(self, fit: Fit, focus: Focus) -> Partial:
+        fit.require("residuals", "A residual plot")
+        columns = fit.unique(fit.design.columns)
+        if self.fixed_term:
+            against = pd.Series(fit.fitted)
+        elif focus.outside is not None:
+            against = take(focus.outside, fit.rows)
+        else:
+            columns = columns_of(fit.variables.terms_with(focus.term))
+            fit.check_shows(focus.term, columns)
+            against = fit.variables.values(focus.term)
+        level = 0.0
+        if self.add_means:
+            level = float(fit.mean(fit.fitted if fit.outcome.link else fit.outcome.y))
+        kept = fit.estimable(columns)
+        return Partial(
+            fit, focus.term, values.positions(against), fit.residual + level,
+            straight_line(0, 0, (0, level)), kept, kept, axis=against.iloc[:0],
+            is_rule=True, is_straight=True, origin=(None, level),
+        )  # fmt: skip
+
+    def x_title(self, partial: Partial, name: Naming, others: str | None) -> str:
+        if self.fixed_term:
+            return f"Fitted {response_name(partial.fit, name)}"
+        return name(partial.term)
+
+    def y_title(self, partial: Partial, name: Naming, others: str | None) -> str:
+        residual = "Working residual" if partial.fit.outcome.link else "Residual"
+        shift = " + mean" if self.add_means else ""
+        return f"{residual}{shift} ({response_name(partial.fit, name)})"

@@ -1,0 +1,67 @@
+"""The points and curve of one term of one fit."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from ..data import values
+from ..data.arrays import Floats, Ints
+from ..models.fit import Fit
+from .slices import Slices
+
+#: From x values and a slice, the fitted heights and their standard errors
+Curve = Callable[[Floats, int], tuple[Floats, Floats]]
+NUMBERS = pd.Series([], dtype=float)
+
+
+@dataclass(frozen=True, eq=False)
+class Partial:
+    fit: Fit
+    term: str
+    #: Numbers, days, or a factor's positions from 1 up
+    x: Floats
+    y: Floats
+    curve: Curve
+    #: The coefficients of the term itself
+    own: list[int]
+    #: Those and the moderators' coefficients
+    shown: list[int]
+    #: An empty column with the dtype of a raw x
+    axis: pd.Series = field(default_factory=lambda: NUMBERS)
+    #: Whether the curve is only a level line to compare the points with
+    is_rule: bool = False
+    is_straight: bool = False
+    #: Where the band is narrowest, which the curve must not skip
+    pivot: float | None = None
+    #: The x, if it is a residual, and the y that mean "no effect"
+    origin: tuple[float | None, float] = (None, 0.0)
+    #: The x values between which the curve is continuous
+    edges: Floats = field(default_factory=lambda: np.empty(0))
+    #: Whether the curve is known only at the x values of the data
+    needs_observed_x: bool = False
+    slices: Slices | None = None
+    slice_codes: Ints | None = None
+    #: From a slice, the mix of `own` coefficients that is x's slope there
+    slope: Callable[[int], Floats] | None = None
+    #: Columns that bins must be estimated together with
+    controls: list[int] | None = None
+    #: The moderators' values at which the slope holds
+    conditions: dict[str, object] = field(default_factory=dict)
+
+    @property
+    def levels(self) -> pd.Index | None:
+        return self.axis.cat.categories if values.is_factor(self.axis) else None
+
+
+def straight_line(
+    slope: float, std_error: float, through: tuple[float, float]
+) -> Curve:
+    def curve(x: Floats, _: int) -> tuple[Floats, Floats]:
+        run = x - through[0]
+        return through[1] + slope * run, std_error * abs(run)
+
+    return curve

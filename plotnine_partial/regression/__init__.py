@@ -1,1 +1,0 @@
-"""Models, fits and partial coordinates. Nothing here draws."""
