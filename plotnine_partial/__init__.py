@@ -1,8 +1,10 @@
 """Partial regression plots as plotnine layers: the figure is the regression table."""
 
 from .facets.facet_controls import facet_controls
+from .facets.facet_outcome import facet_outcome
 from .facets.facet_term import facet_term
 from .geoms.geom_added_variable import geom_added_variable
+from .geoms.geom_adjusted_response import geom_adjusted_response
 from .geoms.geom_component_residual import geom_component_residual
 from .geoms.geom_model_residual import geom_model_residual
 from .geoms.geom_partial_bins import geom_partial_bins
@@ -19,8 +21,10 @@ from .tables import partial_data, partial_summary
 
 __all__ = [
     "facet_controls",
+    "facet_outcome",
     "facet_term",
     "geom_added_variable",
+    "geom_adjusted_response",
     "geom_component_residual",
     "geom_model_residual",
     "geom_partial_bins",

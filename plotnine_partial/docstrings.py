@@ -41,6 +41,9 @@ fit_by : {"panel", "plot", "group"}, default "panel"
 add_means : bool, default False
     Shift to the variables' own units. The slope is unchanged. A component
     becomes the prediction with the other terms at their means.
+collapse : str, optional
+    A column whose groups' weighted means are the points. The line and band stay
+    those of the rows.
 sample : int, optional
     Draw a seeded sample of this many points in each panel. The fit and the
     other layers still use every row.
@@ -54,6 +57,16 @@ center : bool, default False
 method : {"linear", "augmented", "ceres"}, default "linear"
     The last two suit models whose other predictors are nonlinear in x. They
     move the points; the line stays the model's own.
+scale : {"link", "response"}, default "link"
+    The second undoes the link, and a response written as a log or root. It needs
+    ``add_means=True`` or ``reference=``.
+{holding}""",
+    "holding": """\
+reference : number, level or dict, optional
+    The value of x to measure heights from. Under ``facet_term``, a dict by term.
+at : dict, optional
+    Values to hold other variables at, as in ``{"age": 50, "sex": ["F", "M"]}``.
+    A list gives a curve for each.
 slices : int or list of float, optional
     How many quantiles to hold a numeric moderator at, or the values themselves.
     The default is four: 20, 40, 60 and 80%.""",
@@ -74,7 +87,7 @@ zero_lines : bool or dict, default False
     Mark the level of no effect on each residual axis.""",
     "computed": """\
 ``after_stat()`` can use ``x``, ``y``, ``row``, ``residual``, ``fitted``,
-``weight``, ``hat``, ``cooks_d``, ``student``, ``dfbetas``, ``term`` and
+``weight``, ``hat``, ``cooks_d``, ``student``, ``dfbetas``, ``count``, ``term`` and
 ``slice``. Each is computed only if it is named. ``aes(weight=)`` gives
 regression weights.""",
 }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,12 +12,14 @@ from plotnine.exceptions import PlotnineError
 from .data import values
 from .data.refusals import check_choice, check_fraction
 from .figure.curves import fit_curves
-from .figure.estimates import estimate_row
+from .figure.estimates import estimate_row, slope_rows
 from .figure.pieces import Parts, Pieces, stacked
 from .figure.portion import TABULATED, Portion
+from .figure.subjects import ByControls
 from .geoms.geom_partial_bins import geom_partial_bins
 from .hooks.build import Build
 from .hooks.layers import build_of
+from .partials.shift import shift
 
 if TYPE_CHECKING:
     from plotnine import ggplot
@@ -33,9 +36,9 @@ def partial_data(plot: ggplot, what: str = "points") -> pd.DataFrame:
     ----------
     plot : ggplot
         A plot with a partial layer. It is not changed.
-    what : {"points", "fit", "bins"}, default "points"
-        The rows, the fitted curves whether they are drawn or not, or the bins of
-        ``geom_partial_bins``.
+    what : {"points", "fit", "bins", "slopes", "shift"}, default "points"
+        The points; the fitted curves, drawn or not; the bins; x's slope in each
+        slice; or why the slope moved between the panels of ``facet_controls``.
 
     Returns
     -------
@@ -46,9 +49,13 @@ def partial_data(plot: ggplot, what: str = "points") -> pd.DataFrame:
           ``y``, ``residual``, ``weight``, ``hat``, ``cooks_d``, ``student`` and
           ``dfbetas``;
         - for the fit: ``x``, ``y``, ``ymin`` and ``ymax``;
-        - for bins: those four, ``count`` and the aesthetics that group them.
+        - for bins: those four, ``count`` and the aesthetics that group them;
+        - for slopes: the numbers of ``partial_summary``;
+        - for the shift: each added ``control``, its ``shift`` of the slope, and the
+          ``baseline`` set that it was added to.
 
-        A factor adds ``level``, and an interaction ``slice``. Under ``facet_term``,
+        A factor adds ``level``, an interaction ``slice``, and a step in x ``segment``.
+        Under ``facet_term``,
         ``x`` is numeric in every panel: levels count from 1, and dates are days
         since 1970.
     """
@@ -76,7 +83,7 @@ def partial_summary(plot: ggplot, level: float | None = None) -> pd.DataFrame:
     -------
     DataFrame
         ``panel``, ``term``, ``estimate``, ``std_error``, ``statistic``, ``df``,
-        ``p_value``, ``conf_low``, ``conf_high``, ``partial_r2``, ``n``,
+        ``p_value``, ``conf_low``, ``conf_high``, ``partial_r2``, ``partial_r``, ``n``,
         ``n_dropped`` and the facet variables, in panel order. ``df`` is infinite
         where the intervals are normal.
     """
@@ -96,22 +103,54 @@ def partial_summary(plot: ggplot, level: float | None = None) -> pd.DataFrame:
 
 
 def _points(build: Build) -> Rows:
-    return [
-        (
-            p,
-            _described(
-                p, {name: p.computed(name) for name in TABULATED}, p.slice_codes
-            ),
-        )
-        for p in build.portions
+    rows, group = build.rows[build.lead], build.plan.request.kind.collapse
+    tabled = []
+    for portion in rows.portions:
+        columns = {name: portion.computed(name) for name in TABULATED}
+        if group is not None:
+            columns["count"] = portion.computed("count")
+            columns[f"{group}_group" if group in columns else group] = rows.names(
+                [portion]
+            )
+        tabled.append((portion, _described(portion, columns, portion.slice_codes)))
+    return tabled
+
+
+def _slopes(build: Build) -> Rows:
+    rows = [
+        (portion, _described(portion, dict(row), code))
+        for portion in build.portions
+        for code, row in slope_rows(portion, build.level).items()
     ]
+    if not rows:
+        raise PlotnineError(
+            f"`{build.portions[0].partial.term}` has no one slope in this plot. Use "
+            "partial_summary() for its coefficients, or partial_data(plot, 'fit')."
+        )
+    return rows
+
+
+def _shift(build: Build) -> Rows:
+    plan, rows = build.plan, []
+    if not isinstance(plan.faceting.subjects, ByControls) or len(plan.subjects) < 2:
+        raise PlotnineError("The shift needs facet_controls() with two sets or more.")
+    before: dict[Any, Portion] = {}
+    for portion in sorted(
+        build.portions, key=lambda p: list(plan.subjects).index(p.subject)
+    ):
+        group = tuple(portion.keys[name] for name in plan.cells.groups)
+        if shorter := before.get(group):
+            parts = shift(shorter.partial, portion.partial)
+            columns = {"control": list(parts), "shift": list(parts.values())}
+            rows.append((portion, columns | {"baseline": shorter.subject}))
+        before[group] = portion
+    return rows
 
 
 def _fit(build: Build) -> Rows:
-    rows = build.rows[build.lead]
-    return _of_pieces(
-        fit_curves(Pieces(rows, ()), rows.axis, build.claims.spans, build.level)
-    )
+    rows = replace(build.rows[build.lead], portions=build.portions)
+    pieces = Pieces(rows, (), every_slice=True)
+    return _of_pieces(fit_curves(pieces, rows.axis, build.claims.spans, build.level))
 
 
 def _bins(build: Build) -> Rows:
@@ -121,7 +160,13 @@ def _bins(build: Build) -> Rows:
     raise PlotnineError("The plot has no bins. Add geom_partial_bins().")
 
 
-_TABLES = {"points": _points, "fit": _fit, "bins": _bins}
+_TABLES = {
+    "points": _points,
+    "fit": _fit,
+    "bins": _bins,
+    "slopes": _slopes,
+    "shift": _shift,
+}
 
 
 def _of_pieces(parts: Parts) -> Rows:

@@ -45,10 +45,13 @@ def basis(variables: Variables, term: Term, at: pd.DataFrame) -> Floats:
         )
     seen, first = np.unique(values.as_floats(observed), return_index=True)
     x = values.as_floats(at[names[0]])
+    x = np.where(np.isclose(x, x.clip(seen[0], seen[-1])), x.clip(seen[0], seen[-1]), x)
     columns = design.matrix(term.columns, first).T
     if term.factors[0].is_categorical:
         return columns.T[np.searchsorted((seen[1:] + seen[:-1]) / 2, x)]
-    return np.column_stack([np.interp(x, seen, column) for column in columns])
+    return np.column_stack(
+        [np.interp(x, seen, column, np.nan, np.nan) for column in columns]
+    )
 
 
 def from_main_terms(

@@ -67,7 +67,7 @@ class FormulaDesign(Design):
         rows: Ints | None,
     ) -> None:
         self._factors, self._data = factors, data
-        self._table, self._outer, self._rows = table, outer, rows
+        self.table, self._outer, self._rows = table, outer, rows
         self.n_rows = table.n_rows if rows is None else len(rows)
         self.intercept = formula.intercept or bool(formula.absorbed)
         self.names, self.terms = [], []
@@ -138,11 +138,11 @@ class FormulaDesign(Design):
         return matrix
 
     def source(self, name: str) -> pd.Series:
-        return values.plain(take(self._table[name], self._rows))
+        return values.plain(take(self.table[name], self._rows))
 
     def levels(self, factor: Factor) -> pd.Series:
         whole = next(f for e, f in self._factors.items() if e.text == factor.code)
-        is_local = len(whole.data) != self._table.n_rows
+        is_local = len(whole.data) != self.table.n_rows
         return (
             self._data[whole.expression] if is_local else take(whole.data, self._rows)
         )

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from .arrays import Floats, Ints
+from .table import Table
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Design(ABC):
     terms: list[Term]
     intercept: bool
     n_rows: int
+    #: The data that it was built from, which may have more rows
+    table: Table
 
     @abstractmethod
     def write(self, column: int, target: Floats, rows: Ints | None) -> None:

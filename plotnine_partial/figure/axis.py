@@ -56,6 +56,10 @@ class XAxis:
         if not len(spaced):
             return spaced
         low, high = max(spaced.min(), span[0]), min(spaced.max(), span[1])
+        if partial.pivot is not None:
+            pivot = self.forward(np.array([partial.pivot]))[0]
+            if spaced.min() <= pivot <= spaced.max():
+                low, high = min(low, pivot), max(high, pivot)
         if low > high:
             return spaced[:0]
         grid = self.backward(np.linspace(low, high, CURVE_POINTS))

@@ -31,9 +31,8 @@ def fit_curves(
         ):
             y, std_error = partial.curve(x, piece.slice_code)
             margin = partial.fit.covariance.quantile(level) * std_error
-            parts.append(
-                (piece, {"x": x, "y": y, "ymin": y - margin, "ymax": y + margin})
-            )
+            curve = {"x": x, "y": y, "ymin": y - margin, "ymax": y + margin}
+            parts.append((piece, partial.shown_as(curve)))
     return parts
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..data.arrays import Floats
 from ..models.fit import Fit
+from .portion import Portion
 
 
 def estimate_row(
@@ -28,4 +29,18 @@ def estimate_row(
         "conf_low": estimate - margin * std_error,
         "conf_high": estimate + margin * std_error,
         "partial_r2": test.partial_r2,
+        "partial_r": np.copysign(np.sqrt(test.partial_r2), estimate),
+    }
+
+
+def slope_rows(portion: Portion, level: float) -> dict[int, dict[str, float]]:
+    """
+    By slice, for a term that has one slope in each.
+    """
+    partial = portion.partial
+    if partial.slope is None:
+        return {}
+    return {
+        code: estimate_row(partial.fit, partial.own, level, partial.slope(code))
+        for code in portion.slices_shown
     }

@@ -8,7 +8,7 @@ import numpy as np
 from plotnine.exceptions import PlotnineError
 
 from ..data import values
-from ..data.arrays import Floats, Ints, take
+from ..data.arrays import Floats, Ints
 from ..data.refusals import MAX_LABELS
 from .aesthetics import at_stage, mentions
 from .layer_rows import LayerRows
@@ -72,7 +72,7 @@ def choose_rows(
 
 
 def _default_importance(portion: Portion) -> Floats:
-    if portion.partial.fit.influence is None:
+    if not portion.has_influence:
         return abs(portion.pull())
     return abs(
         portion.computed("dfbetas" if len(portion.partial.own) == 1 else "cooks_d")
@@ -100,9 +100,8 @@ def _evaluate(
     rows: LayerRows, portions: list[Portion], name: str, given: Any
 ) -> Floats:
     code, reads_data = _code(name, given)
-    positions = rows.table_rows(portions)
     known = {
-        column: take(rows.table[column], positions).array
+        column: rows.from_data(rows.table[column], column, portions).array
         for column in rows.table
         if mentions(code, column)
         and _is_users(column, rows)

@@ -11,11 +11,12 @@ import numpy as np
 import pandas as pd
 from plotnine.exceptions import PlotnineError
 
-from ..data.arrays import Ints, find_sorted, selection, take
+from ..data.arrays import Ints, find_sorted
 from ..data.matching import NoMatch, locate
 from ..data.table import Table
 from .aesthetics import evaluate_mapping, evaluate_on, mentions
 from .axis import XAxis
+from .collapsed import collapsed
 from .plan import Plan
 from .portion import COMPUTED, Portion
 from .titles import literal
@@ -106,16 +107,32 @@ class LayerRows:
             thinned.append(portion.subset(np.unique(chosen)))
         return replace(self, portions=thinned)
 
-    def table_rows(self, portions: Sequence[Portion]) -> Ints | None:
-        rows = _joined(
-            [v.row if v.own_rows is None else v.own_rows for v in portions], int
-        )
-        in_order = (
-            len(portions) == 1
-            and portions[0].own_rows is None
-            and portions[0].index is None
-        )
-        return selection(rows, self.table.n_rows) if in_order else rows
+    def collapsed(self) -> LayerRows:
+        """
+        With groups' means for points, if the plot asks for them.
+        """
+        if (groups := self.plan.collapse_codes) is None:
+            return self
+        portions = [collapsed(portion, groups) for portion in self.portions]
+        return replace(self, portions=[portion for portion in portions if len(portion)])
+
+    @staticmethod
+    def from_data(
+        column: pd.Series, name: str, portions: Sequence[Portion]
+    ) -> pd.Series:
+        parts = [portion.from_data(column, name) for portion in portions]
+        if len(parts) == 1:
+            return parts[0].reset_index(drop=True)
+        return pd.concat(parts, ignore_index=True) if parts else column[:0]
+
+    def names(self, portions: Sequence[Portion]) -> Iterable[Any]:
+        """
+        What each point is called, where no label is mapped.
+        """
+        if (group := self.plan.request.kind.collapse) is not None:
+            return [n for p in portions for n in self.plan.table[group].iloc[p.row]]
+        rows = [p.row if p.own_rows is None else p.own_rows for p in portions]
+        return self.table.index[_joined(rows, int)]
 
     def computed(self, name: str, portions: Sequence[Portion]) -> Any:
         if name in COMPUTED:
@@ -157,8 +174,7 @@ class LayerRows:
         wanted = set(self.columns) | set(self.late) if names is None else set(names)
         late = {ae: code for ae, code in self.late.items() if ae in wanted}
         early = [ae for ae in self.columns if ae in wanted or late]
-        rows = self.table_rows(portions) if early else None
-        columns = {ae: take(self.columns[ae], rows) for ae in early}
+        columns = {ae: self.from_data(self.columns[ae], ae, portions) for ae in early}
         columns |= self.evaluate(late, portions, columns) if late else {}
         return {ae: column for ae, column in columns.items() if ae in wanted}
 

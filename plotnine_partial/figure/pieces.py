@@ -16,9 +16,10 @@ from ..data.values import group_codes
 from .aesthetics import grouping_columns
 from .layer_rows import LayerRows
 from .portion import Portion
+from .titles import literal
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Piece:
     portion: Portion
     slice_code: int
@@ -50,9 +51,10 @@ class Pieces:
         by_group: bool = False,
         by_slice: bool = True,
         by_segment: bool = True,
+        every_slice: bool = False,
     ) -> None:
         portions = rows.portions if portions is None else portions
-        self._mapping, self._by_slice = rows.starting, by_slice
+        self._mapping, self._by_slice = {**rows.starting, **rows.late}, by_slice
         self._by_segment = by_segment
         self._columns = rows.aesthetics(portions, aesthetics)
         self._grouping = grouping_columns(self._columns) if by_group else []
@@ -63,7 +65,12 @@ class Pieces:
         self._pieces: list[Piece] = []
         start = 0
         for portion in portions:
+            first = len(self._pieces)
             self._cut(portion, start)
+            if every_slice and portion.spans_all_slices:
+                self._pieces[first:] = self._in_every_slice(
+                    portion, self._pieces[first:]
+                )
             start += len(portion)
         for ae in (self._columns.keys() - self.shared - {"group"}) & set(rows.own):
             raise PlotnineError(
@@ -101,6 +108,26 @@ class Pieces:
             share = len(part) / sizes[0 if curves is None else curves[first]]
             self._pieces.append(Piece(part, slice_code, segment, share, looks | held))
 
+    def _in_every_slice(self, portion: Portion, found: list[Piece]) -> Iterator[Piece]:
+        """
+        Values that the user chose each get a curve over all of x.
+        """
+        assert portion.partial.slices is not None
+        looks = {piece.slice_code: piece.aesthetics for piece in found}
+        segments = np.searchsorted(portion.partial.edges, portion.x)
+        parts = {
+            n: portion.subset(r) for n, r in enumerate(rows_by_code(segments)) if len(r)
+        }
+        for code, label in enumerate(portion.partial.slices.labels()):
+            own = looks.get(code, found[0].aesthetics) | self._held_moderators(
+                portion, code
+            )
+            own |= {ae: literal(label) for ae in own if self._maps(ae, "slice")}
+            yield from (Piece(part, code, n, 1, own) for n, part in parts.items())
+
+    def _maps(self, aesthetic: str, name: str) -> bool:
+        return isinstance(code := self._mapping.get(aesthetic), str) and code == name
+
     def _held_moderators(self, portion: Portion, slice_code: int) -> dict[str, Any]:
         """
         An aesthetic that shows a numeric moderator gives a curve its slice's value.
@@ -109,13 +136,11 @@ class Pieces:
         if slices is None or not self._by_slice:
             return {}
         held = slices.held(np.array([slice_code]))
-        rounded = [
-            moderator.name for moderator in slices.moderators if moderator.rounds
-        ]
+        rounded = [moderator.name for moderator in slices.shown if moderator.rounds]
         return {
             ae: held[code].iloc[0]
             for ae, code in self._mapping.items()
-            if isinstance(code, str) and code in rounded
+            if ae in self._columns and isinstance(code, str) and code in rounded
         }
 
     def frame(self, parts: Parts) -> pd.DataFrame:

@@ -66,9 +66,15 @@ def _portion(
     portion = Portion(
         panel, subject, partial, index, keys, plan.cells.size(unit) - len(rows)
     )
-    if plan.subjects[subject].focus.outside is None or not np.isnan(portion.x).any():
-        return portion
-    return portion.subset(np.flatnonzero(~np.isnan(portion.x)))
+    # Rows can lack an x that is no term of the model, or a level that `at=` lists.
+    is_lost: Any = (
+        np.isnan(portion.x)
+        if plan.subjects[subject].focus.outside is not None
+        else False
+    )
+    if portion.slice_codes is not None:
+        is_lost = is_lost | (portion.slice_codes < 0)
+    return portion.subset(np.flatnonzero(~is_lost)) if np.any(is_lost) else portion
 
 
 def warn_of_removed_rows(plan: Plan) -> None:

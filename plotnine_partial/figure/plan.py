@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 from plotnine.exceptions import PlotnineError, PlotnineWarning
 
+from ..data import values
 from ..data.arrays import Ints
 from ..data.expressions import unknown_column
 from ..data.names import readable
@@ -56,6 +57,8 @@ class Plan:
     partials: Mapping[tuple[str, Unit], Partial | Unfittable]
     #: How many rows no fit uses, by reason
     removed: Mapping[str, int]
+    #: Each row's group, if the points are groups' means
+    collapse_codes: Ints | None
 
     @property
     def table(self) -> Table:
@@ -70,7 +73,7 @@ class Plan:
 
     @property
     def interactions(self) -> list[Slices]:
-        return _interactions(self.subjects)
+        return [slices for slices in _held(self.subjects) if slices.shown]
 
     @property
     def models(self) -> list[Model]:
@@ -87,6 +90,7 @@ class Plan:
 
 def make_plan(request: Request, faceting: Faceting, on_fit: Callable[[], None]) -> Plan:
     subjects = faceting.subjects.of(request)
+    collapse_codes = _collapse_codes(request)
     cells = _cells(request, faceting, subjects)
     partials: dict[tuple[str, Unit], Partial | Unfittable] = {}
     left_out: dict[Model, dict[str, list[Ints]]] = {}
@@ -107,7 +111,17 @@ def make_plan(request: Request, faceting: Faceting, on_fit: Callable[[], None]) 
             )
     if faceting.subjects.OWN_AXES:
         subjects = _fittable(subjects, partials, faceting)
-    return Plan(request, faceting, subjects, cells, partials, _removed(left_out))
+    return Plan(
+        request, faceting, subjects, cells, partials, _removed(left_out), collapse_codes
+    )
+
+
+def _collapse_codes(request: Request) -> Ints | None:
+    if (name := request.kind.collapse) is None:
+        return None
+    if name not in request.table:
+        raise unknown_column(str(name), request.table)
+    return values.codes_of(values.as_factor(request.table[name]))
 
 
 def _attempt(make: Callable[..., T], *args: object) -> T | Unfittable:
@@ -175,7 +189,7 @@ def _fittable(
     return {name: subject for name, subject in subjects.items() if name in drawn}
 
 
-def _interactions(subjects: Mapping[str, Subject]) -> list[Slices]:
+def _held(subjects: Mapping[str, Subject]) -> list[Slices]:
     return [s.focus.slices for s in subjects.values() if s.focus.slices is not None]
 
 
@@ -196,7 +210,7 @@ def _cells(
         }
     # A moderator does not split the fit: within a panel it is constant, and
     # the interaction would be gone.
-    moderators = {name for each in _interactions(subjects) for name in each.names}
+    moderators = {name for each in _held(subjects) for name in each.names}
     if moderators and "slice" not in table:
         moderators.add("slice")
     splitting = [name for name in facets if readable(name, table) not in moderators]
@@ -225,7 +239,7 @@ def _facet_values(
 
 def _slice_of_each_row(subjects: Collection[Subject], table: Table) -> pd.Series:
     subject = next(iter(subjects))
-    if len(subjects) > 1 or (slices := subject.focus.slices) is None:
+    if len(subjects) > 1 or not ((slices := subject.focus.slices) and slices.shown):
         raise PlotnineError(
             "Faceting by `slice` needs a component-plus-residual plot of one "
             "variable that is in an interaction."

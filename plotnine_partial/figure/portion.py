@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..data.arrays import Floats, Ints, take, weighted
+from ..data.arrays import Floats, Ints, selection, take, weighted
 from ..partials.partial import Partial
 
 _INFLUENCE = ("hat", "cooks_d", "student", "dfbetas")
 TABULATED = ("row", "x", "y", "residual", "weight", *_INFLUENCE)
-COMPUTED = (*TABULATED, "fitted")
+COMPUTED = (*TABULATED, "fitted", "count")
 #: The share of the space between two levels that their points may fill
 _LEVEL_WIDTH = 0.8
 
@@ -50,13 +50,46 @@ class Portion:
     def row(self) -> Ints:
         return take(self.partial.fit.rows, self.index)
 
+    def along(self, name: str) -> Floats:
+        """
+        x or y, on the scale that the model is linear on.
+        """
+        return take(getattr(self.partial, name), self.index)
+
     @cached_property
     def x(self) -> Floats:
-        return take(self.partial.x, self.index)
+        return self.along("x")
 
     @cached_property
     def y(self) -> Floats:
-        return take(self.partial.y, self.index)
+        return self.partial.shown_as({"y": self.along("y")})["y"]
+
+    def from_data(self, column: pd.Series, name: str) -> pd.Series:
+        """
+        A column of the layer's data, in these rows.
+        """
+        if self.own_rows is not None:
+            return take(column, self.own_rows)
+        return take(
+            column, selection(self.row, len(column)) if self.index is None else self.row
+        )
+
+    @property
+    def spans_all_slices(self) -> bool:
+        slices = self.partial.slices
+        return bool(
+            slices and slices.span_all and not {"slice", *slices.names} & set(self.keys)
+        )
+
+    @property
+    def slices_shown(self) -> list[int]:
+        if self.spans_all_slices:
+            return list(range(len(self.partial.slices or [])))
+        return [0] if self.slice_codes is None else np.unique(self.slice_codes).tolist()
+
+    @property
+    def has_influence(self) -> bool:
+        return self.partial.fit.influence is not None
 
     @property
     def jittered_x(self) -> Floats:
@@ -93,7 +126,14 @@ class Portion:
             return take(getattr(fit, name), self.index)
         if name == "weight":
             return np.ones(len(self)) if self.weight is None else self.weight
-        if fit.influence is None or (name == "dfbetas" and len(own) != 1):
+        if name == "count":
+            copies = take(fit.outcome.copies, self.index)
+            return np.ones(len(self)) if copies is None else copies
+        if (
+            not self.has_influence
+            or fit.influence is None
+            or (name == "dfbetas" and len(own) != 1)
+        ):
             return np.full(len(self), np.nan)
         if name == "dfbetas":
             return take(fit.influence.dfbetas(own[0]), self.index)
@@ -106,7 +146,7 @@ class Portion:
         codes = (
             np.zeros(len(self), int) if self.slice_codes is None else self.slice_codes
         )
-        present = np.sort(pd.unique(codes))
+        present = np.array(self.slices_shown)
         n_lanes = n_groups * len(present)
         centres = (group * len(present) + np.arange(len(present)) + 0.5) / n_lanes - 0.5
         lanes = dict(zip(present.tolist(), centres * _LEVEL_WIDTH, strict=True))

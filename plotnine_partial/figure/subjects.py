@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import and_
 from typing import Any, ClassVar
 
+import numpy as np
 from plotnine.exceptions import PlotnineError
 
+from ..data.expressions import Expression
 from ..data.refusals import check_panel_count, listing
 from ..models.model import Model
 from ..partials.kind import Focus, PlotKind
@@ -85,6 +87,36 @@ class ByControls(Subjects):
             kind = request.kind.as_raw() if is_raw else request.kind
             subjects[name] = Subject(model, kind, mapped_focus(request, model), models)
         return subjects
+
+
+class ByOutcome(Subjects):
+    OWN_AXES = "y"
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self.names = list(dict.fromkeys(names))
+
+    def of(self, request: Request) -> dict[str, Subject]:
+        y = request.mapped("y")
+        if request.spec.model is not None or (y and y.text not in self.names):
+            raise PlotnineError(
+                "facet_outcome() names the responses. Remove the mapping of y, and "
+                "give the other terms to controls= in place of model=."
+            )
+        check_panel_count(len(self.names))
+        formula = request.formula(request.spec.controls)
+        responses = {n: Expression.of(n, request.table, "y") for n in self.names}
+        models = {
+            name: request.model_of(replace(formula, response=response))
+            for name, response in responses.items()
+        }
+        # The panels share an x axis, and so its levels.
+        seen = np.any([model.sample.usable for model in models.values()], axis=0)
+        for model in models.values():
+            model.restrict(model.sample, seen)
+        return {
+            name: Subject(model, request.kind, mapped_focus(request, model))
+            for name, model in models.items()
+        }
 
 
 def _terms(kind: PlotKind, model: Model, names: Sequence[str] | None) -> list[str]:

@@ -2,150 +2,158 @@
 
 from __future__ import annotations
 
-import math
-import string
-from typing import Any
+from dataclasses import dataclass
+from functools import cached_property
 
-import numpy as np
 from plotnine.exceptions import PlotnineError
 
-from ..data.refusals import listing
-from ..models.inference import Test
 from ..partials.kinds.added_variable import at_conditions
-from .estimates import estimate_row
+from ..partials.lookup import columns_picked
+from .estimates import estimate_row, slope_rows
 from .layer_rows import LayerRows
 from .portion import Portion
-from .rounding import MINUS, fixed, to_precision_of
+from .summary_fields import (
+    NAMED_TESTS,
+    OF_ONE_ESTIMATE,
+    Fields,
+    fields_in,
+    fields_of_estimate,
+    fields_of_test,
+    fill,
+)
 from .titles import naming
 
-_ESTIMATES = ("estimate", "std_error", "conf_low", "conf_high")
-_MOST_LINES = 12
+_MOST_LINES = 8
+_ESTIMATE = "b = {estimate} (SE {std_error})"
 
 
-def summary_text(
-    rows: LayerRows, portion: Portion, template: str | None, level: float
-) -> str:
-    plan, partial = rows.plan, portion.partial
-    fit, own, name = partial.fit, partial.own, naming(plan)
-    groups = [f"{name(n)} = {portion.keys[n]}" for n in plan.cells.groups]
-    prefix = f"{', '.join(groups)}: " if groups else ""
-    common = {"n": fit.n}, {"n": f"{fit.n:,}", "term": name(partial.term)}
+@dataclass
+class Summary:
+    """
+    Of a portion's own term, unless `term` names another.
+    """
 
-    def filled(text: str, numbers: dict[str, Any], size: int = 1) -> str:
-        texts = _texts(numbers, size) if numbers else {}
-        return _fill(text, common[0] | numbers, common[1] | texts)
+    rows: LayerRows
+    portion: Portion
+    term: str | None
+    level: float
 
-    whole = {}
-    if own:
-        whole = estimate_row(fit, own, level) if len(own) == 1 else _row(fit.test(own))
-    if template is None:
-        text = "b = {estimate} (SE {std_error})" if len(own) == 1 else "{test}"
-        text += (
-            ", {p}, n = {n}" if groups else "\n{p}, n = {n}\npartial R² = {partial_r2}"
+    def __post_init__(self) -> None:
+        self.partial, self.name = self.portion.partial, naming(self.rows.plan)
+        self.fit, self.columns = self.partial.fit, self.partial.own
+        if self.term is not None:
+            picked = columns_picked(self.fit.variables, self.term)
+            self.fit.check_shows(self.term, picked, as_sum=len(picked) > 1)
+            self.columns = self.fit.estimable(picked)
+
+    @cached_property
+    def slopes(self) -> dict[str, dict[str, float]]:
+        """
+        The one estimate under an empty name, or else one for each slice.
+        """
+        if len(self.columns) == 1 and (self.term or not self.partial.slices):
+            return {"": estimate_row(self.fit, self.columns, self.level)}
+        slices, found = self.partial.slices, slope_rows(self.portion, self.level)
+        if self.term or not (self.partial.conditions or slices):
+            return {}
+        labels = slices.labels(self.name) if slices else [""]
+        return {labels[code]: row for code, row in found.items()}
+
+    def text(self, template: str | None, error: float | None = None) -> str:
+        groups = list(self.rows.plan.cells.groups)
+        names = [f"{self.name(name)} = {self.portion.keys[name]}" for name in groups]
+        if template is None:
+            lines = self._default(bool(groups), error)
+        elif {*OF_ONE_ESTIMATE, "slice"} & set(fields_in(template)):
+            lines = self._each(template, error)
+        else:
+            lines = [fill(template, self._whole(template))]
+        return f"{', '.join(names)}: " * bool(names) + "\n".join(lines)
+
+    def _default(self, is_brief: bool, error: float | None) -> list[str]:
+        partial, lead = self.partial, "{term}: " if self.term else ""
+        end = (
+            ", {p}, n = {n}"
+            if is_brief
+            else "\n{p}, n = {n}\npartial R² = {partial_r2}"
         )
-        if not (own and plan.request.kind.SHOWS_TERM):
-            text = "n = {n}"
-        notes = [at_conditions(partial, name)] if partial.conditions else []
-        if portion.index is not None and len(rows.portions) > 1:
-            notes.append("one fit for all panels")
-        lines = [filled(text, whole, len(own)), *(f"({note})" for note in notes)]
-        return prefix + "\n".join(lines)
-    if len(own) == 1 or not any(
-        f"{{{f}" in template for f in (*_ESTIMATES, "interval")
-    ):
-        return prefix + filled(template, whole, len(own))
-    each = _each_estimate(portion, level, name)
-    return prefix + "\n".join(
-        f"{label}: " * (len(each) > 1) + filled(template, numbers)
-        for label, numbers in each.items()
-    )
-
-
-def _each_estimate(
-    portion: Portion, level: float, name: Any
-) -> dict[str, dict[str, float]]:
-    """
-    The slope in each slice, or else each level's coefficient.
-    """
-    partial = portion.partial
-    fit, slices = partial.fit, partial.slices
-    if slices and partial.slope and portion.slice_codes is not None:
-        labels = slices.labels(name)
-        return {
-            labels[code]: estimate_row(fit, partial.own, level, partial.slope(code))
-            for code in np.unique(portion.slice_codes).tolist()
-        }
-    if portion.is_on_factor and len(partial.own) <= _MOST_LINES:
-        names = fit.design.names
-        return {name(names[c]): estimate_row(fit, [c], level) for c in partial.own}
-    raise PlotnineError(
-        f"format= asks for one estimate, but `{partial.term}` has "
-        f"{len(partial.own)} coefficients. Use {{test}} and {{p}} for their joint test."
-    )
-
-
-def _row(test: Test) -> dict[str, float]:
-    names = ("statistic", "df", "p_value", "partial_r2")
-    return {name: getattr(test, name) for name in names}
-
-
-def _texts(numbers: dict[str, Any], n_columns: int) -> dict[str, str]:
-    p, df, statistic = (
-        numbers["p_value"],
-        numbers["df"],
-        fixed(numbers["statistic"], 2),
-    )
-    p_value = "< 0.001" if p < 0.001 else fixed(p, 3 if p < 0.1 else 2)
-    if math.isinf(df):
-        test = "z" if n_columns == 1 else f"χ²({n_columns})"
-    else:
-        test = f"t({df:.0f})" if n_columns == 1 else f"F({n_columns}, {df:.0f})"
-    r2 = numbers["partial_r2"]
-    texts = {
-        "p_value": p_value,
-        "p": f"p {p_value}" if p < 0.001 else f"p = {p_value}",
-        "df": "∞" if math.isinf(df) else f"{df:,.0f}",
-        "statistic": statistic,
-        "test": f"{test} = {statistic}",
-        "partial_r2": fixed(
-            r2, 2 if not 1e-6 < r2 < 0.01 else -math.floor(math.log10(r2))
-        ),
-    }
-    if n_columns == 1:
-        for name in _ESTIMATES:
-            texts[name] = to_precision_of(
-                numbers[name], numbers["std_error"] or numbers["estimate"] / 10
+        notes = []
+        if not (self.term or (self.columns and self.rows.plan.request.kind.SHOWS_TERM)):
+            lines = [fill("n = {n}", self._common(""))]
+        elif list(self.slopes) == [""]:
+            lines = self._each(lead + _ESTIMATE + end, error)
+        elif 0 < len(self.slopes) <= _MOST_LINES:
+            has_test = "interaction_p" in self._common("{interaction_p}")
+            last = (
+                "Interaction: {interaction_test}, {interaction_p}\n" * has_test
+                + "n = {n}"
             )
-        texts["interval"] = f"[{texts['conf_low']}, {texts['conf_high']}]"
-    return texts
+            lines = [
+                *self._each(_ESTIMATE + ", {p}", error),
+                fill(last, self._common(last)),
+            ]
+        else:
+            lines = [fill("{test}" + end, self._whole(""))]
+            notes.append(f"joint test of {self.name(self.term or partial.term)}")
+        if partial.conditions and self.slopes and not self.term:
+            notes.append(at_conditions(partial, self.name))
+        if self.portion.index is not None and len(self.rows.portions) > 1:
+            notes.append("one fit for all panels")
+        return [*lines, *(f"({note})" for note in notes)]
 
+    def _each(self, template: str, error: float | None) -> list[str]:
+        """
+        A line for each slice's slope, or else for each level's coefficient.
+        """
+        fit, each = self.fit, self.slopes
+        is_levels = all(
+            any(factor.is_categorical for factor in term.factors)
+            for term in fit.design.terms
+            if set(term.columns) & set(self.columns)
+        )
+        if not each and is_levels and 0 < len(self.columns) <= 2 * _MOST_LINES:
+            each = {
+                self.name(fit.design.names[c]): estimate_row(fit, [c], self.level)
+                for c in self.columns
+            }
+        if not each:
+            raise PlotnineError(
+                f"format= asks for one estimate, but `{self.term or self.partial.term}`"
+                f" has {len(self.columns)} coefficients. Use {{test}} and {{p}} for "
+                "their joint test, or name one with term=."
+            )
+        common = self._common(template)
+        is_named = len(each) > 1 and "slice" not in fields_in(template)
+        return [
+            f"{label}: " * is_named
+            + fill(
+                template,
+                common | fields_of_estimate(row, error) | {"slice": (None, label)},
+            )
+            for label, row in each.items()
+        ]
 
-def _fill(template: str, numbers: dict[str, Any], texts: dict[str, str]) -> str:
-    """
-    As `str.format`, but a field is only ever a name: no attributes, no indexing.
-    """
-    pieces = []
-    try:
-        for literal, name, spec, _ in string.Formatter().parse(template):
-            pieces.append(literal)
-            if name is None:
-                continue
-            if name not in texts:
-                raise PlotnineError(
-                    f"format= has no field `{name}`. The fields here are "
-                    f"{listing(texts, len(texts))}."
-                )
-            if spec and name not in numbers:
-                raise PlotnineError(
-                    f"format= cannot give `{name}` a format: it is text. Use a "
-                    "number instead, such as `p_value`, `conf_low` or `statistic`."
-                )
-            if spec:
-                pieces.append(format(numbers[name], spec).replace("-", MINUS))
-            else:
-                pieces.append(texts[name])
-    except (ValueError, TypeError) as error:
-        raise PlotnineError(
-            f"format={template!r} cannot be read: {error}. Write a literal brace twice."
-        ) from error
-    return "".join(pieces)
+    def _whole(self, template: str) -> Fields:
+        fields = self._common(template)
+        if len(self.slopes) == 1:
+            return fields | fields_of_estimate(next(iter(self.slopes.values())), None)
+        return fields | (
+            fields_of_test(self.fit.test(self.columns)) if self.columns else {}
+        )
+
+    def _common(self, template: str) -> Fields:
+        fit, clusters = self.fit, self.fit.vcov.n_clusters
+        fields: Fields = {
+            "n": (fit.n, f"{fit.n:,}"),
+            "term": (None, self.name(self.term or self.partial.term)),
+            "vcov": (None, fit.vcov.name),
+        }
+        fields |= {"n_clusters": (clusters, f"{clusters:,}")} if clusters else {}
+        for name in NAMED_TESTS:
+            make = self.partial.tests.get(name)
+            if f"{{{name}_" in template and make and (test := make()):
+                parts = fields_of_test(test)
+                fields |= {
+                    f"{name}_{part}": parts[part] for part in ("test", "p", "p_value")
+                }
+        return fields

@@ -20,6 +20,7 @@ class curve_geom(partial_geom):
     """
 
     REQUIRED_AES = {"x", "y"}
+    MARKS_POINTS = False
     legend_key_size = staticmethod(geom_path.legend_key_size)
     #: Whether a whole-figure geom added it, and lent it its mapping
     is_part = False

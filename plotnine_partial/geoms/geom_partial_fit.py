@@ -54,7 +54,7 @@ class geom_partial_fit(curve_geom):
     DEFAULT_PARAMS: dict[str, Any] = {**LAYER_PARAMS, "se": True, "level": 0.95}
 
     def marks(self, rows: LayerRows, claims: Claims, ink: Ink) -> Marks:
-        pieces = Pieces(rows, self.aesthetics_shown(rows))
+        pieces = Pieces(rows, self.aesthetics_shown(rows), every_slice=True)
         parts = fit_curves(pieces, rows.axis, claims.spans, self.level(rows))
         for piece, curve in parts:
             portion = piece.portion

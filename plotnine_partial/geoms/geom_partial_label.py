@@ -82,7 +82,7 @@ class geom_partial_label(text_geom):
         names = self.DEFAULT_AES.keys() - ({"size", "alpha"} - set(rows.own))
         frame = rows.points(portions, names=names)
         texts = frame.get("label")
-        texts = rows.table.index[rows.table_rows(portions)] if texts is None else texts
+        texts = rows.names(portions) if texts is None else texts
         frame = frame.assign(
             label=pd.Series([_as_text(text) for text in texts], dtype=object),
             rank=ranks,

@@ -9,7 +9,7 @@ from ..data.refusals import check_choice
 from ..docstrings import documented
 from ..figure.layer_rows import Claims, LayerRows
 from ..figure.pieces import Pieces
-from ..figure.summary_text import summary_text
+from ..figure.summary_text import Summary
 from ..hooks.bases import LAYER_PARAMS
 from ..hooks.ink import Ink
 from ..hooks.panels import Panel
@@ -24,20 +24,19 @@ class geom_partial_summary(text_geom):
     """
     The panel's row of the regression table, in its emptiest corner.
 
-    For a term of several columns it gives the joint test. If no corner is free, the
-    vertical axis grows to make room, unless it has limits.
+    An interaction gets each slice's slope, and a spline or factor its joint test.
+    If no corner is free, the vertical axis grows to make room, unless it has limits.
 
     Parameters
     ----------
     {layer}
     format : str, optional
         The text, with fields in braces, as in ``"b = {estimate} {interval}"``.
-        The fields are ``term``, ``estimate``, ``std_error``, ``conf_low``,
-        ``conf_high``, ``interval``, ``statistic``, ``df``, ``test``, ``p_value``,
-        ``p``, ``partial_r2`` and ``n``. ``{p}`` reads ``p = 0.031`` or
-        ``p < 0.001``, and ``{test}`` reads ``F(2, 93) = 5.87``. A field can have
-        a format of its own, as in ``{estimate:.3f}``. A text with an estimate is
-        repeated for each slice of an interaction, or each level of a factor.
+        A field can have a format of its own, as in ``{estimate:.3f}``, and an
+        unknown one lists them all. A text with an estimate is repeated for each
+        slice of an interaction, or each level of a factor.
+    term : str, optional
+        Another coefficient or term of the model to report, such as a jump.
     level : float, optional
         The interval's confidence level. The default is that of the plot's band.
     corner : {"top right", "top left", "bottom right", "bottom left"}, optional
@@ -51,9 +50,11 @@ class geom_partial_summary(text_geom):
     """
 
     DEFAULT_AES = TEXT_AES
+    MARKS_POINTS = False
     DEFAULT_PARAMS: dict[str, Any] = {
         **LAYER_PARAMS,
         "format": None,
+        "term": None,
         "level": None,
         "corner": None,
     }
@@ -71,10 +72,13 @@ class geom_partial_summary(text_geom):
             by_slice=False,
             by_segment=False,
         )
-        template, level = self.params["format"], self.level(rows)
+        term, level = self.params["term"], self.level(rows)
+        summaries = {
+            piece: Summary(rows, piece.portion, term, level) for piece in pieces
+        }
         parts = [
-            (piece, {"label": [summary_text(rows, piece.portion, template, level)]})
-            for piece in pieces
+            (piece, {"label": [summary.text(self.params["format"])]})
+            for piece, summary in summaries.items()
         ]
         return Marks(pieces.frame(parts))
 

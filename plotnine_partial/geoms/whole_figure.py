@@ -39,6 +39,8 @@ class whole_figure_geom(geom_partial_point):
         check_switch("se", se := kwargs.pop("se", True))  # as geom_smooth spells it
         if not se:
             kwargs["band"] = False
+        if kwargs.get("reference") is not None:
+            kwargs.setdefault("zero_lines", True)
         for name in PARTS:
             if not isinstance(kwargs.get(name, True), bool | Mapping):
                 raise PlotnineError(

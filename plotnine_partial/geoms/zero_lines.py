@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+
 from .. import drawing
 from ..figure.layer_rows import Claims, LayerRows
 from ..figure.pieces import Piece, Pieces
@@ -27,6 +29,7 @@ class zero_lines_geom(curve_geom):
             portion = piece.portion
             x, y = portion.partial.origin
             place = {"x": portion.x[:1] if x is None else [x], "y": y}
+            place = portion.partial.shown_as(place | {"y": np.array([y])})
             axes = "y" if x is None else "yx"
             lines[portion.panel, x, y] = piece, place | {"axes": axes}
         return Marks(pieces.frame(list(lines.values())))

@@ -125,6 +125,8 @@ class Build:
                 plan, axis, self.portions, layer_name(layer), table, starting,
                 late, axes, asked, self.level, draws_points,
             ).in_own_data()  # fmt: skip
+            if getattr(own, "MARKS_POINTS", True):
+                rows[layer] = rows[layer].collapsed()
         return rows
 
     @cached_property

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import pandas as pd
-from plotnine import aes, position_identity, stage, stat_identity
+from plotnine import aes, coord_trans, position_identity, stage, stat_identity
 
 from ..figure.aesthetics import at_stage, is_as_is
 from ..figure.layer_rows import LayerRows
@@ -14,6 +14,7 @@ from .build import Build, passes_rows
 from .bypass import Bypass
 from .ink import Ink
 from .panel_axes import PanelAxes
+from .ratio_scale import ratio_scale
 from .roles import Marks, model_geom, model_stat
 from .slice_legend import show_slices
 from .stock_rows import stock_frame
@@ -23,6 +24,10 @@ def hand_over(build: Build) -> Bypass:
     plot, ink = build.plot, Ink.of(build.plot.theme)
     bypass = Bypass(build.slice_aesthetic)
     _set_titles(build)
+    scales = [portion.partial.scale for portion in build.portions]
+    is_free = plot.scales.y is None and not isinstance(plot.coordinates, coord_trans)
+    if is_free and all(scale and scale.is_ratio for scale in scales):
+        plot.scales.append(ratio_scale())
     if build.slice_aesthetic:
         show_slices(build.plan, build.slice_aesthetic, plot)
     made = {

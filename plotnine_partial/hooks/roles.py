@@ -59,6 +59,8 @@ class model_geom(geom):
 
     #: Whether scale limits remove its rows. Lines are clipped instead.
     CENSORED = False
+    #: Whether it draws a mark for each point, and so for each group of `collapse=`
+    MARKS_POINTS = True
     COLOR_ON_DARK = "white"
     #: The heights that a summary must keep clear of
     INK: tuple[str, ...] = ("y",)

@@ -23,13 +23,14 @@ def checked_axis(plan: Plan, portions: Sequence[Portion], plot: Any) -> XAxis:
             getattr(scale, "_trans", None),
             getattr(plot.coordinates, f"trans_{axis}", None),
         ]
-        if axis in plan.request.kind.residual_axes and any(
+        if any(axis in p.partial.signed_axes for p in portions) and any(
             map(_needs_positives, transforms)
         ):
             raise PlotnineError(
                 f"A log or square-root scale cannot show the {axis} axis: it holds "
                 "residuals, which can be negative. Transform the variable in the "
-                f"model instead, as in aes({axis}='np.log(...)')."
+                f"model instead, as in aes({axis}='np.log(...)'), or use "
+                "geom_adjusted_response()."
             )
         wanted = _kind_of_values(template) if axis == "x" else "continuous"
         if scale is not None and _kind_of_scale(scale) != wanted:

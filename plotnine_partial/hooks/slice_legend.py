@@ -24,7 +24,7 @@ def slice_aesthetic(
     """
     Colour if no layer maps it, else the line type if colour shows something else.
     """
-    if not any(v.slice_codes is not None and np.ptp(v.slice_codes) for v in portions):
+    if all(len(portion.slices_shown) < 2 for portion in portions):
         return None
     stages = [
         at_stage(mapping, name)

@@ -221,7 +221,7 @@ class Fit:
 
     def require(self, ability: str, asker: str) -> None:
         if reason := self.LACKS.get(ability):
-            raise Unfittable(f"{asker} cannot be drawn for {reason}")
+            raise Unfittable(f"{asker} is not defined for {reason}")
 
     @cached_property
     def influence(self) -> Influence | None:

@@ -65,7 +65,7 @@ class FormulaModel(Model):
                 f"controls instead, as C({label(formula.absorbed[0])})."
             )
         expressions = dict.fromkeys(e for product in formula.terms for e in product)
-        self.evaluated = {e: self._read(e) for e in expressions}
+        self._unrestricted = {e: self._read(e) for e in expressions}
         self.absorbed = [self._codes(product) for product in formula.absorbed]
         self.vcov = self._vcov()
         if weight:
@@ -138,16 +138,20 @@ class FormulaModel(Model):
             raise PlotnineError(f"`{label(product)}` is no factor. Name a column.")
         return combine_codes([values.group_codes(column) for column in columns])
 
-    def restrict(self, sample: Sample) -> None:
+    def restrict(self, sample: Sample, seen: Bools | None = None) -> None:
         if not sample.usable.any():
             raise PlotnineError(
                 "No row is complete under every set of controls. Leave out the "
                 "controls with the most missing values."
             )
         self.sample = sample
-        for factor in self.evaluated.values():
-            if factor.is_factor:
-                factor.data = values.without_unused(factor.data.where(sample.usable))
+        seen = sample.usable if seen is None else seen
+        self.evaluated = {
+            e: replace(f, data=values.without_unused(f.data.where(seen)))
+            if f.is_factor
+            else f
+            for e, f in self._unrestricted.items()
+        }
 
     def uninformative(self, rows: Ints) -> tuple[str, Bools] | None:
         if not self.absorbed:

@@ -48,8 +48,8 @@ class Model(ABC):
     def fit(self, rows: Ints, candidates: Ints | None) -> Fit:
         """Fit to `rows`, which are what is left of `candidates` (none for all)."""
 
-    def restrict(self, sample: Sample) -> None:
-        """Keep to the rows that all of a plot's models can use."""
+    def restrict(self, sample: Sample, seen: Bools | None = None) -> None:
+        """Keep to these rows, and to the levels of those that are `seen`."""
         self.sample = sample
 
     def uninformative(self, rows: Ints) -> tuple[str, Bools] | None:

@@ -51,6 +51,19 @@ class Outcome:
         name = next(stock).__name__.lower().replace("inversepower", "inverse")
         return None if name == "identity" else name
 
+    @property
+    def ratio(self) -> str | None:
+        """
+        What the exponential of a difference on the link scale is called.
+        """
+        if self.link == "logit":
+            return "Odds ratio"
+        if self.link != "log":
+            return None
+        if self.is_binomial or self.is_count:
+            return "Risk ratio" if self.is_binomial else "Rate ratio"
+        return "Ratio of {}"
+
     def working(self, predictor: Floats) -> tuple[Floats, Floats, Floats]:
         """
         The means, working residuals and IRLS weights at a linear predictor.

@@ -47,10 +47,11 @@ def binned_means(
     )
     y, errors = means.heights, means.covariance
     margin = np.nan if errors is None or level is None else errors.margins(level)
-    return {
+    bins = {
         "x": np.bincount(codes, weighted(x, weight)) / np.bincount(codes, weight),
         "y": y,
         "ymin": y - margin,
         "ymax": y + margin,
         "count": np.bincount(codes, take(fit.outcome.copies, rows)).astype(int),
     }
+    return partial.shown_as(bins)

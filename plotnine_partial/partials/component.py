@@ -39,6 +39,8 @@ class Component:
         self.variable = variables.values(name)
         self.x = values.positions(self.variable)
         self.observed = fit.design.matrix(self.columns)
+        self.centre = fit.mean(self.observed)
+        self.n_slices = len(slices) if slices else 1
         self.slice_codes = slices.codes(variables) if slices else None
         self.is_factor = values.is_factor(self.variable)
         self.is_straight = not self.is_factor and all(
@@ -87,15 +89,15 @@ class Component:
         """
         names = self.variables.in_terms(self.terms, [self.name, *self.held])
         if self.slices is None or (
-            len(names) == 1 + len(self.held)
+            set(names) <= {self.name, *self.held}
             and not any(moderator.rounds for moderator in self.slices.moderators)
         ):
             return self.observed
         assert self.slice_codes is not None
-        return self.at(self.x, self.slice_codes)
+        return self.at(self.x, self.slice_codes.clip(0))
 
     @cached_property
-    def _alone(self) -> list[Term]:
+    def alone(self) -> list[Term]:
         """
         The terms in this variable and no other.
         """
@@ -111,7 +113,7 @@ class Component:
         Where the curve jumps, and whether it is known only at the data's own x.
         """
         edges, needs_observed = np.empty(0), False
-        for term in [] if self.is_straight or self.is_factor else self._alone:
+        for term in [] if self.is_straight or self.is_factor else self.alone:
             if not term.columns or all(map(is_column, term.factors)):
                 continue
             is_categorical = any(factor.is_categorical for factor in term.factors)
@@ -150,9 +152,9 @@ class Component:
         if self.is_straight:
             return ends, float(np.ptp(ends))
         forms = {f for t in self.own_terms for f in t.factors if self.name in f.sources}
-        if len(forms) > 1 or len(columns_of(self._alone)) != 1:
+        if len(forms) > 1 or len(columns_of(self.alone)) != 1:
             return None
-        column = self._observed(self._alone[0])[:, 0]
+        column = self._observed(self.alone[0])[:, 0]
         return self.x[[column.argmin(), column.argmax()]], float(np.ptp(column))
 
 

@@ -15,6 +15,7 @@ from ..models.fit import Fit
 from ..models.model import Model
 from .lookup import variable_named
 from .partial import Partial
+from .response import ResponseScale
 from .slices import Slices
 
 #: From a term's code, what the reader is to see
@@ -31,6 +32,9 @@ class Focus:
     slices: Slices | None = None
     #: In each of the data's rows, where x is no variable of the model
     outside: pd.Series | None = None
+    #: The position along x that heights are measured from
+    reference: float | None = None
+    scale: ResponseScale | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,17 +44,13 @@ class PlotKind(Parameters, ABC):
     """
 
     add_means: bool = False
+    collapse: str | None = None
 
     NAME: ClassVar[str]
     #: Whether its summary is about the term, and not only the sample
     SHOWS_TERM: ClassVar[bool] = True
     #: The titles for panels whose strips name their term or response
     ANY_TITLE: ClassVar[dict[str, str]] = {}
-
-    @property
-    def residual_axes(self) -> str:
-        """The axes that can hold negative residuals, so no log scale."""
-        return "y"
 
     @property
     def fixed_term(self) -> str | None:

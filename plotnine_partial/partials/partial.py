@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,10 +12,13 @@ import pandas as pd
 from ..data import values
 from ..data.arrays import Floats, Ints
 from ..models.fit import Fit
+from ..models.inference import Test
+from .response import ResponseScale
 from .slices import Slices
 
 #: From x values and a slice, the fitted heights and their standard errors
 Curve = Callable[[Floats, int], tuple[Floats, Floats]]
+_HEIGHTS = ("y", "ymin", "ymax", "lower", "upper")
 NUMBERS = pd.Series([], dtype=float)
 
 
@@ -51,6 +55,25 @@ class Partial:
     controls: list[int] | None = None
     #: The moderators' values at which the slope holds
     conditions: dict[str, object] = field(default_factory=dict)
+    #: By name, tests of the term's shape, which give `None` if it has no such part
+    tests: dict[str, Callable[[], Test | None]] = field(default_factory=dict)
+    #: From `y` and the curve to the heights that are shown
+    scale: ResponseScale | None = None
+    #: The axes whose values can be negative, and so have no log
+    signed_axes: str = "y"
+
+    def shown_as(self, columns: dict[str, Any]) -> dict[str, Any]:
+        """
+        Heights and their bounds on the scale that is shown.
+        """
+        if self.scale is None:
+            return columns
+        shown = {n: self.scale(c) if n in _HEIGHTS else c for n, c in columns.items()}
+        for low, high in (_HEIGHTS[1:3], _HEIGHTS[3:]):
+            if low in shown:  # a link can run downwards
+                ends = shown[low], shown[high]
+                shown[low], shown[high] = np.minimum(*ends), np.maximum(*ends)
+        return shown
 
     @property
     def levels(self) -> pd.Index | None:

@@ -28,6 +28,11 @@ class Moderator:
     held: pd.Series
     #: Whether rows are moved to a slice, not just found in it
     rounds: bool
+    #: Whether it gives curves of its own, and whether `at=` chose its values
+    is_shown: bool = True
+    is_asked: bool = False
+    #: The model's offset at each value, if the offset is made from it
+    offsets: Floats | None = None
 
     @property
     def texts(self) -> list[str]:
@@ -36,7 +41,12 @@ class Moderator:
         return list(self.held.astype(str))
 
     def codes(self, variables: Variables) -> Ints:
-        column = variables.values(self.name)
+        """
+        Each row's slice, or -1 for a level that has none.
+        """
+        column = column_of(variables, self.name)
+        if not self.is_shown:
+            return np.zeros(len(column), int)
         if values.is_factor(column):
             return values.codes_of(values.as_factor(column, pd.Index(list(self.held))))
         held = values.as_floats(self.held)
@@ -52,6 +62,9 @@ class Slices:
         self.moderators = moderators
         self.names = [moderator.name for moderator in moderators]
         self.shape = [len(moderator.held) for moderator in moderators]
+        self.shown = [moderator for moderator in moderators if moderator.is_shown]
+        #: Whether each slice has a curve over all of x, wherever its own rows lie
+        self.span_all = any(moderator.is_asked for moderator in self.shown)
         if (count := math.prod(self.shape)) > MAX_CURVES:
             raise PlotnineError(
                 f"`{variable}` with {listing(self.names)} needs {count:,} curves, past "
@@ -62,12 +75,13 @@ class Slices:
         return math.prod(self.shape)
 
     def labels(self, name: Callable[[str], str] = readable) -> list[str]:
-        each = ([f"{name(m.name)} = {t}" for t in m.texts] for m in self.moderators)
+        each = ([f"{name(m.name)} = {t}" for t in m.texts] for m in self.shown)
         return [", ".join(parts) for parts in itertools.product(*each)]
 
     def codes(self, variables: Variables) -> Ints:
         parts = [moderator.codes(variables) for moderator in self.moderators]
-        return np.ravel_multi_index(parts, self.shape)
+        codes = np.ravel_multi_index(parts, self.shape, mode="clip")
+        return np.where(np.min(parts, axis=0) < 0, -1, codes)
 
     def held(self, codes: Ints) -> dict[str, pd.Series]:
         """
@@ -78,6 +92,22 @@ class Slices:
             moderator.name: moderator.held.iloc[part].reset_index(drop=True)
             for moderator, part in zip(self.moderators, parts, strict=True)
         }
+
+    def offsets(self) -> Floats | None:
+        """
+        The offset in each slice, if a held variable sets it.
+        """
+        parts = np.unravel_index(np.arange(len(self)), self.shape)
+        pairs = zip(self.moderators, parts, strict=True)
+        return next((m.offsets[at] for m, at in pairs if m.offsets is not None), None)
+
+
+def column_of(variables: Variables, name: str) -> pd.Series:
+    """
+    A variable of the terms, or else a column that only the offset uses.
+    """
+    is_outside = name in variables.design.table and name not in variables.uses
+    return variables.design.source(name) if is_outside else variables.values(name)
 
 
 def moderators_of(variables: Variables, variable: str) -> list[str]:

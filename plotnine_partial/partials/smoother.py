@@ -35,4 +35,4 @@ def smoothed(
     if spread:
         deviation = loess.spread(y, heights)
         curve |= {"lower": heights - deviation, "upper": heights + deviation}
-    return curve
+    return partial.shown_as(curve)

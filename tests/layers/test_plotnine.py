@@ -414,7 +414,7 @@ def test_tables_have_the_documented_columns(cars):
     assert " ".join(pp.partial_data(plot, "fit")) == "panel term x y ymin ymax am"
     assert " ".join(pp.partial_summary(plot)) == (
         "panel term estimate std_error statistic df p_value conf_low "
-        "conf_high partial_r2 n n_dropped am"
+        "conf_high partial_r2 partial_r n n_dropped am"
     )
     with pytest.raises(PlotnineError, match="no model"):
         pp.partial_data(ggplot(pd.DataFrame()))

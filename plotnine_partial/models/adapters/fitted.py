@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 from plotnine.exceptions import PlotnineError
 
@@ -13,7 +16,6 @@ from ...data.table import Table
 from ..effects import Effects
 from ..fit import Fit, Problem
 from ..model import Model, Sample
-from ..outcome import Outcome
 from .reported import Reported
 
 
@@ -53,7 +55,11 @@ class FittedModel(Model):
             whole[positions] = 1 if column is None else column
             return whole
 
-        self.outcome = Outcome(outcome.name, spread(outcome.y), spread(outcome.weight))
+        given = [n for n in ("offset", "copies") if getattr(outcome, n) is not None]
+        per_row: dict[str, Any] = {
+            n: spread(getattr(outcome, n)) for n in ("y", "weight", *given)
+        }
+        self.outcome = replace(outcome, **per_row)
 
     def _locate(self, table: Table) -> Ints:
         if table is self.reported.design.table:

@@ -26,6 +26,11 @@ Projection = Callable[[Floats, Floats], Floats]
 
 
 class GlmFit(Fit):
+    LACKS = {
+        "shift": "a GLM, whose slope moves even with a control that is unrelated to x. "
+        "Use a linear model."
+    }
+
     def refit(self, extra: Floats) -> tuple[Floats, Floats]:
         predictor = maximize(self.problem, extra)
         solution, _ = linearize(self.problem, predictor, extra)

@@ -26,10 +26,6 @@ class AddedVariable(PlotKind):
     NAME = "added_variable"
     ANY_TITLE = {"x": "Term | others", "y": "Outcome | others"}
 
-    @property
-    def residual_axes(self) -> str:
-        return "xy"
-
     def terms(self, variables: Variables, names: Sequence[str] | None) -> list[str]:
         every = variables.design.names
         if names is None:
@@ -61,7 +57,8 @@ class AddedVariable(PlotKind):
         return Partial(
             fit, name, x, y, straight_line(slope, std_error, centre),
             [column], [column], is_straight=True, pivot=centre[0], origin=centre,
-            conditions=_conditions(fit, column),
+            slope=lambda _: np.ones(1),
+            signed_axes="xy", conditions=_conditions(fit, column),
         )  # fmt: skip
 
     def x_title(self, partial: Partial, name: Naming, others: str | None) -> str:

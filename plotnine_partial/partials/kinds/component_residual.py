@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial as bind
 from numbers import Real
 from typing import Any, Self
 
@@ -11,15 +12,19 @@ import numpy as np
 from plotnine.exceptions import PlotnineError
 
 from ...data import values
-from ...data.arrays import Floats, take, weighted_mean
+from ...data.arrays import weighted_mean
 from ...data.refusals import MAX_CURVES, Unfittable, check_choice, check_count, listing
 from ...models.fit import Fit
 from ...models.model import Model
+from .. import heights, response
 from ..ceres import nonlinear_residuals
-from ..component import Component, typical
+from ..component import Component
+from ..holding import held_at, position
 from ..kind import Focus, Naming, PlotKind, response_name
-from ..partial import Curve, Partial
-from ..slices import Slices, moderators_of, sliced
+from ..lookup import variable_named
+from ..partial import Partial
+from ..shape_tests import interaction_test, nonlinear_test
+from ..slices import Moderator, Slices, moderators_of, sliced
 
 _TITLES = {
     "linear": "Component",
@@ -33,13 +38,25 @@ class ComponentResidual(PlotKind):
     center: bool = False
     method: str = "linear"
     slices: Any = None
+    reference: Any = None
+    at: Mapping[str, Any] | None = None
+    scale: str = "link"
 
     NAME = "component_residual"
 
     def check(self) -> None:
         check_choice("method", self.method, _TITLES)
-        if self.add_means:
-            self.refuse(["center"], "add_means=True, which sets the height itself")
+        check_choice("scale", self.scale, ("link", "response"))
+        if self.reference is not None:
+            self.refuse(["center", "add_means"], "reference=, which sets the height")
+        elif self.add_means:
+            self.refuse(["center"], "add_means=True, which sets the height")
+        elif self.scale == "response":
+            raise PlotnineError("scale='response' needs add_means=True or reference=.")
+        if not isinstance(self.at, Mapping | None):
+            raise PlotnineError(
+                "at= takes a dict, as in {'age': 50, 'sex': ['F', 'M']}."
+            )
         if np.ndim(self.slices) == 0 and self.slices is not None:
             check_count("slices", self.slices, least=2, most=MAX_CURVES)
         elif self.slices is not None and not (
@@ -48,42 +65,96 @@ class ComponentResidual(PlotKind):
             raise PlotnineError("slices= takes a count, or a list of numbers.")
 
     def as_raw(self) -> Self:
-        return self if self.center else super().as_raw()
+        return self if self.center or self.reference is not None else super().as_raw()
 
     def foci(self, model: Model, terms: Sequence[str]) -> list[Focus]:
-        variables = model.variables
+        outcome, variables = (
+            model.outcome.subset(np.flatnonzero(model.sample.usable)),
+            model.variables,
+        )
         moderators = {term: moderators_of(variables, term) for term in terms}
-        columns = {
-            n: variables.values(n) for names in moderators.values() for n in names
-        }
-        numeric = [name for name, c in columns.items() if not values.is_factor(c)]
+        every = list(dict.fromkeys(n for names in moderators.values() for n in names))
+        asked = [
+            held_at(variables, outcome.offset, *each)
+            for each in (self.at or {}).items()
+        ]
+        self._check_have_effect(asked, terms, every)
+        held = {moderator.name: moderator for moderator in asked}
+        free = {name: variables.values(name) for name in every if name not in held}
+        self._check_slices(
+            [n for n, c in free.items() if not values.is_factor(c)], terms
+        )
+        held |= {n: sliced(n, c, self.slices, outcome.copies) for n, c in free.items()}
+        scale = None
+        if self.scale == "response":
+            written = response.unwritten(outcome.name, outcome.y, variables.design)
+            is_level = self.reference is None
+            make = response.own_units if is_level else response.against_reference
+            scale = make(outcome, written)
+        foci = []
+        for term, names in moderators.items():
+            names = [*names, *(m.name for m in asked if m.name not in [term, *names])]
+            slices = Slices(term, [held[name] for name in names]) if names else None
+            foci.append(
+                Focus(term, slices, None, self._reference(model, term, terms), scale)
+            )
+        return foci
+
+    def _check_have_effect(
+        self, asked: list[Moderator], terms: Sequence[str], moderators: list[str]
+    ) -> None:
+        for moderator in asked:
+            name = moderator.name
+            if [name] == list(terms):
+                cause = "is x itself, and cannot be held"
+            elif self.reference is not None and name not in moderators:
+                cause = "is in no interaction with x, so it cancels against reference="
+            elif moderator.offsets is not None and not self.add_means:
+                cause = "sets the offset, which only add_means=True shows"
+            else:
+                continue
+            raise PlotnineError(f"`{name}` {cause}. Remove it from at=.")
+
+    def _check_slices(self, numeric: list[str], terms: Sequence[str]) -> None:
         if self.slices is not None and not numeric:
             raise PlotnineError(
-                f"slices= needs a numeric moderator, and {listing(terms)} has none. "
-                "Remove it, or add an interaction to the model."
+                f"slices= needs a numeric moderator that at= does not hold, and "
+                f"{listing(terms)} has none. Remove it."
             )
         if np.ndim(self.slices) and len(numeric) > 1:
             raise PlotnineError(
                 f"One list of slices cannot serve {listing(numeric)}. Give slices= a "
                 "count, or each moderator its own values with at=."
             )
-        copies = take(model.outcome.copies, np.flatnonzero(model.sample.usable))
-        held = {
-            n: sliced(n, column, self.slices, copies) for n, column in columns.items()
-        }
-        return [
-            Focus(term, Slices(term, [held[n] for n in names]) if names else None)
-            for term, names in moderators.items()
-        ]
+
+    def _reference(self, model: Model, term: str, terms: Sequence[str]) -> float | None:
+        given, variables = self.reference, model.variables
+        if given is None:
+            return None
+        if isinstance(given, Mapping):
+            given = {variable_named(variables, n): v for n, v in given.items()}.get(
+                term
+            )
+        elif len(terms) > 1:
+            given = None
+        if given is None:
+            raise PlotnineError(
+                f"reference= has no value for `{term}`. Give it a dict with one for "
+                "each term, or pick terms with facet_term(terms=)."
+            )
+        return position(
+            variables.values(term), given, f"reference={given!r} for `{term}`"
+        )
 
     def partial(self, fit: Fit, focus: Focus) -> Partial:
-        fit.require("partial residuals", "A component-plus-residual plot")
+        fit.require(
+            "partial residuals", f"A component-plus-residual plot of `{focus.term}`"
+        )
         component = Component(fit, focus.term, focus.slices)
         columns, own = component.columns, fit.estimable(component.own)
         fit.check_shows(focus.term, component.own)
-        coef, centre = fit.coef[columns], fit.mean(component.observed)
-        y = component.at_points() @ coef + fit.residual
-        lift = 0.0
+        coef = fit.coef[columns]
+        y, lift = component.at_points() @ coef + fit.residual, 0.0
         if self.method != "linear":
             size = len(component.own)
             moved = nonlinear_residuals(component, self.method) - fit.residual
@@ -91,88 +162,62 @@ class ComponentResidual(PlotKind):
             # The line is still the model's, and runs through the points' mean.
             lift = float(weighted_mean(moved, fit.weight))
             y += moved - lift
-        curve, shift = self._heights(component, centre, lift)
-        y += shift
+        if focus.reference is not None:
+            height = heights.from_reference(component, focus.reference)
+        elif self.add_means:
+            height = heights.predicted(component)
+        else:
+            height = (
+                heights.centred(component)
+                if self.center
+                else heights.bare(component, lift)
+            )
+        codes = component.slice_codes
+        y += height.shifts[0 if codes is None else codes.clip(0)]
+        if np.isnan(y).any():
+            raise Unfittable(
+                f"The terms in `{focus.term}` have no value at the reference, or where "
+                "the other variables are held. Choose values that these rows span."
+            )
         edges, needs_observed_x = component.breaks()
-        is_one_line = component.is_straight and not focus.slices
+        slices, scale = focus.slices, focus.scale
+        shown = slices if slices and slices.shown else None
+        moderators = moderators_of(fit.variables, focus.term) if slices else []
         kept = [component.own.index(column) for column in own]
         return Partial(
             fit,
             focus.term,
             x=component.x,
             y=y,
-            curve=_checked(curve, focus.term),
+            curve=height.curve,
             own=own,
             shown=fit.estimable(columns),
             axis=component.variable.iloc[:0],
             is_straight=component.is_straight,
-            pivot=float(fit.mean(component.x)) if is_one_line else None,
-            origin=(
-                None,
-                0.0 if self._is_bare(component) else float(centre @ coef + shift),
-            ),
+            pivot=height.pivot,
+            origin=(None, height.baseline),
             edges=edges,
             needs_observed_x=needs_observed_x,
-            slices=focus.slices,
-            slice_codes=component.slice_codes,
+            slices=shown,
+            slice_codes=codes if shown else None,
             slope=(lambda code: component.slope(code)[kept])
             if component.has_slope
             else None,
             controls=fit.estimable([c for c in fit.design.columns if c not in columns]),
+            conditions={
+                m.name: m.texts[0]
+                for m in (slices.moderators if slices else [])
+                if m.name in moderators and not m.is_shown
+            },
+            tests={
+                "interaction": bind(interaction_test, component),
+                "nonlinear": bind(nonlinear_test, component),
+            },
+            scale=scale,
+            signed_axes="" if scale and not scale.is_difference else "y",
         )
 
-    def _is_bare(self, component: Component) -> bool:
-        """
-        Whether the heights are a factor's coefficients as they are.
-        """
-        return component.is_factor and not (self.center or self.add_means)
-
-    def _heights(
-        self, component: Component, centre: Floats, lift: float
-    ) -> tuple[Curve, float]:
-        """
-        The curve, and how far it lies above the bare component.
-        """
-        fit, columns = component.fit, component.columns
-        mean = float(centre @ fit.coef[columns])
-        if self.add_means:
-            row = np.zeros(len(fit.coef))
-            for term in fit.design.terms:
-                if term not in component.terms:
-                    row[list(term.columns)] = typical(fit, term)
-            offset = 0.0 if fit.outcome.offset is None else fit.mean(fit.outcome.offset)
-
-            def predicted(x: Floats, slice_code: int) -> tuple[Floats, Floats]:
-                rows = np.tile(row, (len(x), 1))
-                rows[:, columns] = component.at(x, slice_code)
-                height, std_error = fit.predict(rows)
-                return height + offset, std_error
-
-            return predicted, float(fit.predict(row[None])[0][0] + offset)
-
-        origin = 0 if self._is_bare(component) else centre
-        level = 0.0 if self.center or component.is_factor else mean + lift
-
-        def contrast(x: Floats, slice_code: int) -> tuple[Floats, Floats]:
-            height, std_error = fit.contrast(
-                component.at(x, slice_code) - origin, columns
-            )
-            return height + level, std_error
-
-        return contrast, -mean if self.center else lift
-
     def y_title(self, partial: Partial, name: Naming, others: str | None) -> str:
+        if scale := partial.scale:
+            return scale.title.format(name(scale.name))
         return f"{_TITLES[self.method]} + residual ({response_name(partial.fit, name)})"
-
-
-def _checked(curve: Curve, term: str) -> Curve:
-    def checked(x: Floats, slice_code: int) -> tuple[Floats, Floats]:
-        heights, std_errors = curve(x, slice_code)
-        if np.isnan(heights).all():
-            raise Unfittable(
-                f"The terms in `{term}` have no value where its moderators are held. "
-                "Hold them at values that occur in these rows."
-            )
-        return heights, std_errors
-
-    return checked
