@@ -2,6 +2,7 @@
 
 from .facets.facet_controls import facet_controls
 from .facets.facet_outcome import facet_outcome
+from .facets.facet_stage import facet_stage
 from .facets.facet_term import facet_term
 from .geoms.geom_added_variable import geom_added_variable
 from .geoms.geom_adjusted_response import geom_adjusted_response
@@ -22,6 +23,7 @@ from .tables import partial_data, partial_summary
 __all__ = [
     "facet_controls",
     "facet_outcome",
+    "facet_stage",
     "facet_term",
     "geom_added_variable",
     "geom_adjusted_response",

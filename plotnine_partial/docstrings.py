@@ -21,19 +21,27 @@ absorb : str or list of str, optional
     Fixed effects, as in ``"firm + year"`` or ``"firm + state:year"``.
 model : str or fitted result, optional
     In place of those two: a formula, as in ``"y ~ x + z | firm"``, or a result
-    from statsmodels or pyfixest. ``aes(x=)`` picks the term, or
+    from statsmodels, pyfixest, linearmodels, lifelines or DoubleML.
+    ``aes(x=)`` picks the term, or
     ``facet_term()`` shows them all.
 family : str or statsmodels family, optional
-    Fits a GLM: ``"binomial"``, ``"poisson"``, ``"gamma"``,
+    Fits a GLM: ``"binomial"``, ``"poisson"``, ``"quasibinomial"``,
+    ``"quasipoisson"``, ``"negative_binomial"``, ``"gamma"``,
     ``"inverse_gaussian"`` or ``"gaussian"``.
+instruments : str or list of str, optional
+    Fits two-stage least squares, with x and any control made from it endogenous.
+learner : scikit-learn estimator or pair, optional
+    Takes the controls out of y and x by cross-fitting. A pair is for y and for x.
+folds : int or str, optional
+    The learner's folds: a count (5, seeded, with clusters kept whole) or a column.
 offset : str, optional
     A column or expression whose coefficient is fixed at 1.
 weight_type : {"precision", "frequency", "sampling"}, optional
     What ``aes(weight=)`` means: inverse variances, counts of identical rows, or
     survey weights. A binomial or Poisson model with classical errors needs it.
-vcov : {"iid", "HC0", "HC1", "HC2", "HC3"}, optional
+vcov : {"iid", "HC0", "HC1", "HC2", "HC3"} or DataFrame, optional
     The covariance behind every band and test. The default is ``"iid"``, or
-    ``"HC1"`` under sampling weights.
+    ``"HC1"`` under sampling weights. A matrix is labelled by coefficient.
 cluster : str or list of str, optional
     One or two columns to cluster the errors by.
 fit_by : {"panel", "plot", "group"}, default "panel"

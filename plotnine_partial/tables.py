@@ -98,7 +98,14 @@ def partial_summary(plot: ggplot, level: float | None = None) -> pd.DataFrame:
                 "term": fit.design.names[column],
                 **estimate_row(fit, [column], level),
             }
-            rows.append((portion, row | {"n": fit.n, "n_dropped": portion.n_dropped}))
+            rows.append(
+                (
+                    portion,
+                    row
+                    | {"n": fit.n, "n_dropped": portion.n_dropped}
+                    | fit.statistics([column]),
+                )
+            )
     return _table(rows, build)
 
 

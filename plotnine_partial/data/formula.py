@@ -26,6 +26,43 @@ class Formula:
     intercept: bool = True
     #: The second count of a binomial's `hits + misses`
     misses: Expression | None = None
+    #: Those of the terms that are endogenous, and what stands in for them
+    endogenous: tuple[Product, ...] = ()
+    instruments: tuple[Product, ...] = ()
+    #: What the plot maps to x
+    x: Expression | None = None
+
+    @property
+    def first_stage(self) -> Formula:
+        exogenous = (term for term in self.terms if term not in self.endogenous)
+        return replace(self, terms=(*exogenous, *self.instruments))
+
+    def terms_made_from(self, x: Expression, table: Table) -> tuple[Product, ...]:
+        sources = set(x.sources(table))
+        return tuple(
+            term
+            for term in self.terms
+            if x in term
+            or any(sources and sources <= set(e.sources(table)) for e in term)
+        )
+
+    def instrumented(
+        self, endogenous: tuple[Product, ...], instruments: tuple[Product, ...]
+    ) -> Formula:
+        if not (endogenous and instruments):
+            raise PlotnineError(
+                "An IV model needs an endogenous term and an instrument. Map x and "
+                "give instruments=, or write `y ~ controls | x ~ instruments`."
+            )
+        terms = tuple(dict.fromkeys([*endogenous, *self.terms]))
+        for term in set(instruments) & {*terms, (self.response,)}:
+            raise PlotnineError(
+                f"`{label(term)}` is both an instrument and in the model itself. "
+                "Keep it in one role."
+            )
+        return replace(
+            self, terms=terms, endogenous=endogenous, instruments=instruments
+        )
 
 
 def label(product: Product) -> str:
@@ -42,16 +79,24 @@ def parse_model(text: str, table: Table) -> Formula:
             f"model={text!r} has no response. Write it as in `y ~ x + z`, "
             "or give the right side to controls=."
         )
-    right = "~".join(sides[1:])
+    right, endogenous = sides[1], ""
     if len(sides) > 2:
-        raise _instrumental(text)
+        *parts, endogenous = _split(right, "|")
+        if len(sides) > 3 or not parts:
+            raise _misplaced_parts(text)
+        right = "|".join(parts)
     responses = parse_terms(sides[0], table).terms
     if not 0 < len(responses) < 3 or any(len(term) != 1 for term in responses):
         raise several_responses(sides[0].strip())
     response, misses = (*(term[0] for term in responses), None)[:2]
     used = {name for (each,) in responses for name in each.sources(table)}
     formula = parse_controls(right, table, [n for n in table if n not in used])
-    return replace(formula, response=response, misses=misses)
+    formula = replace(formula, response=response, misses=misses)
+    if len(sides) == 2:
+        return formula
+    return formula.instrumented(
+        *(parse_terms(s, table).terms for s in (endogenous, sides[2]))
+    )
 
 
 def several_responses(left_side: str) -> PlotnineError:
@@ -76,7 +121,7 @@ def parse_controls(controls: Any, table: Table, dot: Iterable[str] = ()) -> Form
     _check_no_random_effects(right)
     terms, *absorbed = _split(right, "|")
     if len(absorbed) > 1:
-        raise _instrumental(controls)
+        raise _misplaced_parts(controls)
     effects = parse_groups(absorbed[0], table) if absorbed else ()
     absorbed_columns = {e.text for product in effects for e in product}
     formula = parse_terms(terms, table, [n for n in dot if n not in absorbed_columns])
@@ -212,8 +257,8 @@ def _split(text: str, operator: str) -> list[str]:
     return [text[start + 1 : stop] for start, stop in bounds]
 
 
-def _instrumental(text: str) -> PlotnineError:
+def _misplaced_parts(text: str) -> PlotnineError:
     return PlotnineError(
-        f"`{text}` is an instrumental-variable (IV) formula, which no partial "
-        "plot shows exactly. Plot the first stage or the reduced form."
+        f"The parts of `{text}` are not understood. Their order is "
+        "`y ~ controls | effects | x ~ instruments`."
     )

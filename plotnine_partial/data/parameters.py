@@ -56,6 +56,6 @@ def _kept(value: Any) -> Any:
 
 
 def _same(a: Any, b: Any) -> bool:
-    if a is b or isinstance(a, Mapping):
+    if a is b or isinstance(a, Mapping | tuple) or hasattr(a, "get_params"):
         return a is b or repr(a) == repr(b)
     return bool(np.array_equal(a, b) if np.ndim(a) or np.ndim(b) else a == b)

@@ -85,6 +85,7 @@ def bin_curves(
     parts, members = [], []
     for piece in pieces:
         portion, codes = piece.portion, bin_codes(piece, bins)
+        portion.partial.fit.require("bins", "A mean of bins")
         try:
             parts.append(
                 (piece, binned_means(portion.partial, portion.index, codes, level))

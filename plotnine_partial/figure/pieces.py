@@ -169,12 +169,12 @@ def stacked(parts: Sequence[Mapping[str, Any]]) -> tuple[dict[str, Any], Ints]:
 
     >>> columns, each = stacked([{"a": [1, 2], "b": 0}, {"a": [3]}])
     >>> columns["b"].tolist(), each.tolist()
-    ([0, 0, None], [0, 0, 1])
+    ([0.0, 0.0, nan], [0, 0, 1])
     """
     sizes = [np.size(next(iter(part.values()))) for part in parts]
     columns = {
         name: np.concatenate([
-            np.broadcast_to(np.asarray(part.get(name)), size)
+            np.broadcast_to(np.asarray(part.get(name, np.nan)), size)
             for part, size in zip(parts, sizes, strict=True)
         ])
         for name in dict.fromkeys(name for part in parts for name in part)

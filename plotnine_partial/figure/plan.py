@@ -19,6 +19,7 @@ from ..data.expressions import unknown_column
 from ..data.names import readable
 from ..data.refusals import Unfittable, check_panel_count
 from ..data.table import Table
+from ..models import progress
 from ..models.fit import Fit
 from ..models.model import Model
 from ..partials.partial import Partial
@@ -88,13 +89,17 @@ class Plan:
         return frame.merge(own, how="cross")
 
 
-def make_plan(request: Request, faceting: Faceting, on_fit: Callable[[], None]) -> Plan:
+def make_plan(request: Request, faceting: Faceting) -> Plan:
     subjects = faceting.subjects.of(request)
     collapse_codes = _collapse_codes(request)
     cells = _cells(request, faceting, subjects)
     partials: dict[tuple[str, Unit], Partial | Unfittable] = {}
     left_out: dict[Model, dict[str, list[Ints]]] = {}
-    for unit in cells.units(faceting.sides if faceting.has_margins else ()):
+    units = cells.units(faceting.sides if faceting.has_margins else ())
+    request.spec.check_serves(len(units) * len({s.model for s in subjects.values()}))
+    for number, unit in enumerate(units):
+        if number:
+            progress.note(f"{number:,} of {len(units):,} fits done")
         candidates = None if cells.is_whole(unit) else cells.rows_of(unit)
         fits: dict[Model, Fit | Unfittable] = {}
         for name, subject in subjects.items():
@@ -102,12 +107,9 @@ def make_plan(request: Request, faceting: Faceting, on_fit: Callable[[], None]) 
             if model not in fits:
                 lost = left_out.setdefault(model, {})
                 fits[model] = _attempt(_fit, subject, candidates, lost)
-                on_fit()
             fit = fits[model]
             partials[name, unit] = (
-                _attempt(subject.kind.partial, fit, subject.focus)
-                if isinstance(fit, Fit)
-                else fit
+                _attempt(subject.partial, fit) if isinstance(fit, Fit) else fit
             )
     if faceting.subjects.OWN_AXES:
         subjects = _fittable(subjects, partials, faceting)

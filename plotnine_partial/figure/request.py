@@ -13,7 +13,13 @@ from plotnine.exceptions import PlotnineError
 from ..data import values
 from ..data.arrays import Floats
 from ..data.expressions import Expression, evaluate, numbers
-from ..data.formula import Formula, parse_controls, parse_groups, parse_model
+from ..data.formula import (
+    Formula,
+    parse_controls,
+    parse_groups,
+    parse_model,
+    parse_terms,
+)
 from ..data.names import canonical, columns_named
 from ..data.table import Table
 from ..models.adapters.fitted import FittedModel
@@ -91,7 +97,13 @@ class Request:
             raise PlotnineError(
                 "The model has no response. Map y, as in aes('x', 'y'), or give model=."
             )
-        weight = self.mapped("weight")
+        weight, formula = self.mapped("weight"), replace(formula, x=self.mapped("x"))
+        if self.spec.instruments is not None:
+            if formula.instruments:
+                self.spec.refuse(["instruments"], "a formula that names instruments")
+            own = formula.terms_made_from(formula.x, self.table) if formula.x else ()
+            instruments = parse_terms(self.spec.instruments, self.table).terms
+            formula = formula.instrumented(own, instruments)
         return FormulaModel(formula, self.spec, weight, self.table, self.outer)
 
     def formula(self, controls: Any) -> Formula:
@@ -121,7 +133,10 @@ class Request:
         if (mapped := self.mapped(role)) is None or fitted is None:
             return
         given = numbers(evaluate(mapped, self.table, self.outer), role)
-        if not np.allclose(given[(used := model.sample.usable)], fitted[used], 1e-9, 0):
+        given, fitted = given[model.sample.usable], fitted[model.sample.usable]
+        # Some libraries rescale their weights.
+        unit = given.mean() / fitted.mean() if role == "weight" else 1
+        if not np.allclose(given, fitted * unit, 1e-9, 0):
             raise PlotnineError(
                 f"{role} is mapped to `{mapped.text}`, which is not the {role} of "
                 f"the model for `{model.outcome.name}`. Remove the mapping, or change "

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
-from operator import and_
+from operator import and_, methodcaller
 from typing import Any, ClassVar
 
 import numpy as np
@@ -13,8 +13,11 @@ from plotnine.exceptions import PlotnineError
 
 from ..data.expressions import Expression
 from ..data.refusals import check_panel_count, listing
+from ..models.fit import Fit
 from ..models.model import Model
 from ..partials.kind import Focus, PlotKind
+from ..partials.kinds.added_variable import AddedVariable
+from ..partials.partial import Partial
 from .request import Request
 
 
@@ -25,6 +28,11 @@ class Subject:
     focus: Focus
     #: Other models that must be fitted to the same rows
     peers: tuple[Model, ...] = ()
+    #: From the model's fit to the one that is shown, if that is another
+    derive: Callable[[Any], Fit] | None = None
+
+    def partial(self, fit: Fit) -> Partial:
+        return self.kind.partial(self.derive(fit) if self.derive else fit, self.focus)
 
 
 class Subjects:
@@ -117,6 +125,39 @@ class ByOutcome(Subjects):
             name: Subject(model, request.kind, mapped_focus(request, model))
             for name, model in models.items()
         }
+
+
+class ByStage(Subjects):
+    OWN_AXES = "xy"
+    IS_SEQUENCE = True
+
+    def of(self, request: Request) -> dict[str, Subject]:
+        model, kind = request.model(), request.kind
+        if (instruments := model.instruments()) is None or not isinstance(
+            kind, AddedVariable
+        ):
+            raise PlotnineError(
+                "facet_stage() needs an added-variable plot of an IV model. Give "
+                "geom_added_variable() instruments=, or an IV formula or result."
+            )
+        names = model.variables.design.names
+        columns = instruments.endogenous
+        if request.mapped("x") or len(columns) > 1:
+            columns = [names.index(mapped_focus(request, model).term)]
+        if (column := columns[0]) not in instruments.endogenous:
+            raise PlotnineError(
+                f"`{names[column]}` is not instrumented, so it has no stages. Map x to "
+                f"{listing(names[c] for c in instruments.endogenous)}."
+            )
+        excluded = [instruments.design.names[c] for c in instruments.excluded]
+        subjects = {
+            f"{stage} ({name})" if len(excluded) > 1 else stage: Subject(
+                model, kind, Focus(name), derive=methodcaller("stage", of)
+            )
+            for stage, of in (("First stage", column), ("Reduced form", None))
+            for name in excluded
+        }
+        return subjects | {"Second stage": Subject(model, kind, Focus(names[column]))}
 
 
 def _terms(kind: PlotKind, model: Model, names: Sequence[str] | None) -> list[str]:

@@ -24,7 +24,7 @@ OF_ONE_ESTIMATE = (
 NAMED_TESTS = ("interaction", "nonlinear")
 FIELDS = (
     "term", "slice", *OF_ONE_ESTIMATE, "statistic", "df", "test", "p_value", "p",
-    "stars", "partial_r2", "n", "n_clusters", "vcov",
+    "stars", "partial_r2", "n", "n_clusters", "vcov", "first_stage_f",
     *(f"{test}_{part}" for test in NAMED_TESTS for part in ("test", "p", "p_value")),
 )  # fmt: skip
 

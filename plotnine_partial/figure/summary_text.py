@@ -12,6 +12,7 @@ from ..partials.lookup import columns_picked
 from .estimates import estimate_row, slope_rows
 from .layer_rows import LayerRows
 from .portion import Portion
+from .rounding import fixed
 from .summary_fields import (
     NAMED_TESTS,
     OF_ONE_ESTIMATE,
@@ -78,6 +79,10 @@ class Summary:
             else "\n{p}, n = {n}\npartial R² = {partial_r2}"
         )
         notes = []
+        if len(self.columns) == 1 and self.fit.is_instrumented(self.columns[0]):
+            end = end.replace(
+                "partial R² = {partial_r2}", "first-stage F = {first_stage_f}"
+            )
         if not (self.term or (self.columns and self.rows.plan.request.kind.SHOWS_TERM)):
             lines = [fill("n = {n}", self._common(""))]
         elif list(self.slopes) == [""]:
@@ -149,6 +154,10 @@ class Summary:
             "vcov": (None, fit.vcov.name),
         }
         fields |= {"n_clusters": (clusters, f"{clusters:,}")} if clusters else {}
+        if "{first_stage_f" in template:
+            fields |= {
+                n: (v, fixed(v, 1)) for n, v in fit.statistics(self.columns).items()
+            }
         for name in NAMED_TESTS:
             make = self.partial.tests.get(name)
             if f"{{{name}_" in template and make and (test := make()):

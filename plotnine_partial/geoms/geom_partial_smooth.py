@@ -65,6 +65,8 @@ class geom_partial_smooth(curve_geom):
 
     def marks(self, rows: LayerRows, claims: Claims, ink: Ink) -> Marks:
         portions = [portion for portion in rows.portions if not portion.is_on_factor]
+        if self.is_default:
+            portions = [p for p in portions if "smoother" not in p.partial.fit.LACKS]
         pieces = Pieces(rows, self.aesthetics_shown(rows), portions, by_group=True)
         span, spread = self.params["span"], self.params["spread"]
         level = self.level(rows) if self.params["se"] else None

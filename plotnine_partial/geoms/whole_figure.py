@@ -50,6 +50,7 @@ class whole_figure_geom(geom_partial_point):
         if isinstance(kwargs.get("points"), Mapping):
             kwargs |= kwargs.pop("points")
         super().__init__(mapping, data, **kwargs)
+        self._asks_smooth = "smooth" in kwargs
         self._shared: dict[str, Any] = {
             name: kwargs[name]
             for name in ("inherit_aes", "show_legend")
@@ -82,7 +83,9 @@ class whole_figure_geom(geom_partial_point):
             style |= {"linetype": "none"} if line is None else line
             other += self._part(geom_partial_fit, {"se": band is not None, **style})
         if smooth is not None:
-            other += self._part(geom_partial_smooth, smooth)
+            part = self._part(geom_partial_smooth, smooth)
+            part.is_default = not self._asks_smooth
+            other += part
         return other
 
     def _part(self, kind: type, style: dict[str, Any]) -> Any:

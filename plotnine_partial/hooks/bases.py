@@ -39,7 +39,8 @@ class partial_stat(model_stat):
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Any:
         # Every + copies the plot, and a fitted model holds all of its data.
-        memo[id(self.params["model"])] = self.params["model"]
+        for name in ("model", "learner"):
+            memo[id(self.params[name])] = self.params[name]
         return super().__deepcopy__(memo)
 
     def __radd__(self, other: ggplot) -> ggplot:

@@ -15,9 +15,9 @@ from ..figure.layer_rows import Claims, LayerRows, panel_columns
 from ..figure.placing import place, warn_of_removed_rows
 from ..figure.plan import Faceting, make_plan
 from ..figure.portion import Portion
-from ..figure.progress import progress
 from ..figure.request import Request
 from ..figure.subjects import Subjects
+from ..models.progress import progress
 from .following import followed_axes, merged_mapping
 from .mistakes import check_aesthetics, check_layer
 from .roles import Marks, layer_name, model_facet, model_geom, model_stat
@@ -40,12 +40,12 @@ class Build:
         check_layer(lead, mapping, True)
         table = _layer_table(lead, None if plot.data is None else Table(plot.data))
         size = f"{table.n_rows:,} rows" if table else "a fitted result"
-        with progress(stat.params["progress"], f"{layer_name(lead)}: {size}") as on_fit:
+        with progress(stat.params["progress"], f"{layer_name(lead)}: {size}"):
             starting = at_stage(mapping, "start")
             request = Request.of(
                 stat.spec, stat.kind, table, starting, plot.environment
             )
-            self.plan = make_plan(request, _faceting(plot), on_fit)
+            self.plan = make_plan(request, _faceting(plot))
         #: For each layer that follows: its data, its mapping, and its axes
         self._following: dict[Any, tuple[Table, dict[str, Any], dict[str, str]]] = {}
         cells = self.plan.facet_frame()

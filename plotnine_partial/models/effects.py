@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -66,9 +67,12 @@ class Effects:
         return Effects(self.names, [codes[rows] for codes in self.factors], weight)
 
     def reweighted(self, weight: Floats | None) -> Effects:
-        return Effects(self.names, self.factors, weight)
+        other = copy(self)
+        other.weight = weight
+        vars(other).pop("exact", None)
+        return other
 
-    def absorb(self, matrix: Floats) -> None:
+    def absorb(self, matrix: Floats, tolerance: float = TOLERANCE) -> None:
         """
         Replace each column by its residual on the effects.
         """
@@ -78,7 +82,7 @@ class Effects:
         for column, factor in zip(codes.T, self.factors, strict=True):
             column[:] = factor
         solver = within.Solver(codes, self.weight)
-        options = within.LsmrOptions(tol=TOLERANCE, maxiter=MAX_ITERATIONS)
+        options = within.LsmrOptions(tol=tolerance, maxiter=MAX_ITERATIONS)
         width = max(_BATCH_CELLS // len(matrix), 1)
         for start in range(0, matrix.shape[1], width):
             batch = matrix[:, start : start + width]

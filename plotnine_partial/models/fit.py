@@ -21,8 +21,24 @@ from .covariances.vcov import Covariance, Vcov
 from .effects import Effects
 from .inference import Test, quadratic_form, wald_test
 from .influence import Influence
-from .least_squares import Solution, solve
+from .least_squares import Net, Solution, net_of, solve_net
 from .outcome import Outcome
+
+
+@dataclass(frozen=True)
+class Instruments:
+    #: The exogenous terms and the instruments
+    design: Design
+    #: The instruments' columns there, and the endogenous ones in the model's design
+    excluded: list[int]
+    endogenous: list[int]
+
+    @classmethod
+    def between(cls, first: Design, second: Design) -> Instruments:
+        def only(design: Design, other: Design) -> list[int]:
+            return [c for c, name in enumerate(design.names) if name not in other.names]
+
+        return cls(first, only(first, second), only(second, first))
 
 
 @dataclass(frozen=True)
@@ -37,6 +53,7 @@ class Problem:
     vcov: Vcov
     #: The sample's positions in the plot's data, in order
     rows: Ints
+    instruments: Instruments | None = None
 
     def system(self, response: Floats, extra: Floats | None = None) -> Floats:
         """
@@ -51,28 +68,35 @@ class Problem:
             system[:, -1] -= self.outcome.offset
         return system
 
-    def solve(self, system: Floats, weight: Floats | None) -> Solution:
+    def net(self, system: Floats, weight: Floats | None) -> Net:
         effects = self.effects
         if effects and weight is not effects.weight:
             effects = effects.reweighted(weight)
-        solution = solve(system, weight, self.design.intercept, effects)
+        return net_of(system, weight, self.design.intercept, effects)
+
+    def solved(self, solution: Solution) -> Solution:
         solution.copies, solution.dispersion = (
             self.outcome.copies,
             self.outcome.dispersion,
         )
         return solution
 
+    def solve(self, system: Floats, weight: Floats | None) -> Solution:
+        return self.solved(solve_net(self.net(system, weight)))
+
+    def check_varies(self) -> None:
+        if len(self.outcome.y) > 1 and np.ptp(self.outcome.y) == 0:
+            raise Unfittable(
+                f"The response `{self.outcome.name}` is constant, so there is nothing "
+                "to explain. Choose another y, or other rows."
+            )
+
     def least_squares(self, extra: Floats | None = None) -> Solution:
         """
         The linear fit, which also shows whether there is anything to fit.
         """
-        outcome = self.outcome
-        if len(outcome.y) > 1 and np.ptp(outcome.y) == 0:
-            raise Unfittable(
-                f"The response `{outcome.name}` is constant, so there is nothing to "
-                "explain. Choose another y, or other rows."
-            )
-        solution = self.solve(self.system(outcome.y, extra), outcome.weight)
+        self.check_varies()
+        solution = self.solve(self.system(self.outcome.y, extra), self.outcome.weight)
         identification.check_rows(solution)
         return solution
 
@@ -110,7 +134,21 @@ class Fit:
         self.rows, self.vcov = problem.rows, problem.vcov
         self.effect_names = problem.effects.names if problem.effects else []
         self.coef, self.n = self._solution.coef, self._solution.n
-        self.covariance = self.reported or self.vcov.estimate(self._solution)
+        self.covariance = self.reported or self.vcov.of_model(self.design, self._scores)
+
+    @property
+    def _scores(self) -> Solution:
+        """
+        What the errors are estimated from.
+        """
+        return self._solution
+
+    @property
+    def net_of(self) -> list[str]:
+        """
+        What the points are net of, beside the design's other terms.
+        """
+        return self.effect_names
 
     @cached_property
     def variables(self) -> Variables:
@@ -160,10 +198,18 @@ class Fit:
         """
         The predictor at some row, that row, and its covariance with the slopes.
         """
-        solution, matrix = self._solution, self.covariance.matrix
-        if len(matrix) == len(self.coef):  # the report has no intercept
+        return self._level_of(
+            self._scores, len(self.covariance.matrix) > len(self.coef)
+        )
+
+    def _level_of(
+        self, solution: Solution, is_known: bool
+    ) -> tuple[float, Floats, Floats]:
+        size = len(self.coef)
+        matrix = self.covariance.matrix
+        if not is_known:  # as where the report has no intercept
             own = self.vcov.estimate(solution).matrix
-            matrix = np.block([[matrix, own[:-1, -1:]], [own[-1:]]])
+            matrix = np.block([[matrix[:size, :size], own[:-1, -1:]], [own[-1:]]])
         return solution.level, solution.means, matrix
 
     def test(self, columns: Sequence[int]) -> Test:
@@ -219,6 +265,18 @@ class Fit:
             self.outcome.name, self._solution, name, self.estimable(columns)
         )
 
+    def check_residuals(self, name: str, columns: list[int]) -> None:
+        """Refuse to draw residuals against a term whose line they do not follow."""
+
+    def is_instrumented(self, column: int) -> bool:
+        return False
+
+    def statistics(self, columns: list[int]) -> dict[str, float]:
+        """
+        What else this estimator's table reports of a term.
+        """
+        return {}
+
     def require(self, ability: str, asker: str) -> None:
         if reason := self.LACKS.get(ability):
             raise Unfittable(f"{asker} is not defined for {reason}")
@@ -248,6 +306,7 @@ class Fit:
         The mean of y in each bin of these rows. With `controls`, it is estimated
         together with those columns and the effects.
         """
+        controls = None if "refit" in self.LACKS else controls
         outcome = replace(self.outcome, weight=self.weight).subset(rows)
         vcov = self.vcov.subset(rows) if with_errors else None
         effects = self._solution.effects if controls is not None else None

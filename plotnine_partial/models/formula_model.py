@@ -28,12 +28,13 @@ from ..data.refusals import Unfittable, listing
 from ..data.table import Table
 from .covariances.classical import Classical
 from .covariances.clustered import Clustered
+from .covariances.given import Given
 from .covariances.robust import Robust
 from .covariances.vcov import Vcov
 from .effects import Effects, drop_singletons
-from .estimators.glm import fit_glm
-from .estimators.linear import fit_linear
-from .fit import Fit, Problem
+from .estimators.absorbed_glm import perfectly_predicted
+from .estimators.choice import chosen_estimator
+from .fit import Fit, Instruments, Problem
 from .model import Model, Sample
 from .outcome import Outcome, resolve_family
 from .spec import ModelSpec
@@ -59,15 +60,13 @@ class FormulaModel(Model):
         self._gaps: dict[str, int] = {}
 
         outcome = self._outcome()
-        if outcome.family and formula.absorbed:
-            raise PlotnineError(
-                "A GLM cannot absorb fixed effects. Put them among the "
-                f"controls instead, as C({label(formula.absorbed[0])})."
-            )
-        expressions = dict.fromkeys(e for product in formula.terms for e in product)
+        products = (*formula.terms, *formula.instruments)
+        expressions = dict.fromkeys(e for product in products for e in product)
         self._unrestricted = {e: self._read(e) for e in expressions}
         self.absorbed = [self._codes(product) for product in formula.absorbed]
-        self.vcov = self._vcov()
+        clusters = [self._codes(p) for p in parse_groups(spec.cluster, table)]
+        self.vcov = self._vcov(clusters)
+        self.estimator = chosen_estimator(spec, formula, table, clusters, self._codes)
         if weight:
             given = numbers(self._read(weight), "weight")
             outcome = with_weights(
@@ -114,14 +113,16 @@ class FormulaModel(Model):
             )
         return replace(outcome, y=y / np.where(trials, trials, 1), weight=trials)
 
-    def _vcov(self) -> Vcov:
+    def _vcov(self, clusters: list[Ints]) -> Vcov:
         spec = self.spec
-        clusters = [self._codes(p) for p in parse_groups(spec.cluster, self.table)]
         if len(clusters) > 2:
             raise PlotnineError("cluster= takes one or two columns. Drop the others.")
         if clusters:
             return Clustered(clusters)
-        kind = spec.vcov or ("HC1" if spec.weight_type == "sampling" else "iid")
+        if isinstance(spec.vcov, pd.DataFrame):
+            return Given(spec.vcov)
+        usual = "iid" if spec.learner is None else "HC0"
+        kind = spec.vcov or ("HC1" if spec.weight_type == "sampling" else usual)
         return Classical() if kind == "iid" else Robust(kind)
 
     def _read(self, expression: Expression, any_text: bool = False) -> Evaluated:
@@ -154,22 +155,43 @@ class FormulaModel(Model):
         }
 
     def uninformative(self, rows: Ints) -> tuple[str, Bools] | None:
-        if not self.absorbed:
-            return None
         chosen = selection(rows, self.table.n_rows)
         factors = [take(codes, chosen) for codes in self.absorbed]
-        keep = drop_singletons(factors, take(self.outcome.copies, chosen))
-        return None if keep.all() else ("in singleton groups", ~keep)
+        if self.outcome.family is not None:
+            written = [
+                combine_codes(
+                    [
+                        take(values.codes_of(self.evaluated[e].data), chosen)
+                        for e in term
+                    ]
+                )
+                for term in self.formula.terms
+                if all(self.evaluated[e].is_factor for e in term)
+            ]
+            lost = perfectly_predicted(self.outcome.subset(chosen), factors + written)
+            if lost.any():
+                return "in groups that are predicted perfectly", lost
+        if (
+            not factors
+            or (
+                keep := drop_singletons(factors, take(self.outcome.copies, chosen))
+            ).all()
+        ):
+            return None
+        return "in singleton groups", ~keep
 
     def design(self) -> Design:
-        return self._design(np.flatnonzero(self.sample.usable), None)
+        return self._designs(np.flatnonzero(self.sample.usable), None)[0]
+
+    def instruments(self) -> Instruments | None:
+        return self._designs(np.flatnonzero(self.sample.usable), None)[1]
 
     def fit(self, rows: Ints, candidates: Ints | None) -> Fit:
         if not len(rows):
-            reason = " once singleton groups are dropped" if self.absorbed else ""
             raise Unfittable(
-                f"There are too few rows for the model: none are complete{reason}. "
-                "Check for missing values, or use fewer terms."
+                "There are too few rows for the model: none are complete, outside "
+                "singleton groups and groups that are predicted perfectly "
+                "(separation). Check for missing values, or use fewer terms."
             )
         chosen = selection(rows, self.table.n_rows)
         outcome, effects = self.outcome.subset(chosen), None
@@ -177,11 +199,17 @@ class FormulaModel(Model):
             names = [label(product) for product in self.formula.absorbed]
             factors = [take(codes, chosen) for codes in self.absorbed]
             effects = Effects(names, factors, outcome.weight)
-        design = self._design(rows, candidates)
-        problem = Problem(design, outcome, effects, self.vcov.subset(chosen), rows)
-        return (fit_glm if outcome.family else fit_linear)(problem)
+        design, instruments = self._designs(rows, candidates)
+        vcov = self.vcov.subset(chosen)
+        return self.estimator(
+            Problem(design, outcome, effects, vcov, rows, instruments)
+        )
 
-    def _design(self, rows: Ints, candidates: Ints | None) -> Design:
+    def _designs(
+        self, rows: Ints, candidates: Ints | None
+    ) -> tuple[Design, Instruments | None]:
+        # A GLM can lose its reference level with the groups that it drops.
+        keep_reference = candidates is not None or self.outcome.family is not None
         chosen = selection(rows, self.table.n_rows)
         factors, data = dict(self.evaluated), {}
         for expression, factor in self.evaluated.items():
@@ -193,10 +221,13 @@ class FormulaModel(Model):
                 local = (
                     chosen if candidates is None else find_sorted(candidates, rows)[1]
                 )
-            data[expression] = _in_sample(factor, local, candidates is not None)
-        return FormulaDesign(
-            self.formula, factors, data, self.table, self.outer, chosen
-        )
+            data[expression] = _in_sample(factor, local, keep_reference)
+        given = factors, data, self.table, self.outer, chosen
+        design = FormulaDesign(self.formula, *given)
+        if not self.formula.instruments:
+            return design, None
+        first = FormulaDesign(self.formula.first_stage, *given)
+        return design, Instruments.between(first, design)
 
     def _relearned(self, whole: Evaluated, candidates: Ints | None) -> Evaluated:
         """

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from ..data.arrays import Floats, Ints, blocks, weighted_mean
+from ..data.arrays import Bools, Floats, Ints, blocks, weighted, weighted_mean
 from .covariances.vcov import Scores
 from .effects import TOLERANCE, Effects
 
@@ -43,6 +43,8 @@ class Solution(Scores):
     response_spread: float
     copies: Floats | None = None
     dispersion: float | None = None
+    #: Each row's part in `level`, for a unit of weight, where the parts differ
+    lever: Floats | None = None
 
     @property
     def n_slopes(self) -> int:
@@ -69,19 +71,23 @@ class Solution(Scores):
     def unit_covariance(self) -> Floats:
         matrix = np.pad(self.bread, (0, 1))
         matrix[-1, -1] = self.intercept / self.total_weight
+        if self.lever is not None:
+            matrix[-1, -1] = weighted(self.lever, self.weight) @ self.lever
         return matrix
 
     def sandwich(self, score: Floats, codes: Ints | None = None) -> Floats:
-        bread = self.unit_covariance
+        bread, in_level = self.unit_covariance, score
+        if self.lever is not None:
+            in_level = score * self.lever / bread[-1, -1]
         if codes is not None:
             codes = codes.astype(np.intp, copy=False)
             sums = [np.bincount(codes, column * score) for column in self.within.T]
-            influence = bread @ np.array([*sums, np.bincount(codes, score)])
+            influence = bread @ np.array([*sums, np.bincount(codes, in_level)])
             return influence @ influence.T
         matrix = np.zeros_like(bread)
         for rows in blocks(*self.within.shape):
-            part = score[rows, None]
-            influence = np.hstack([self.within[rows] * part, part]) @ bread
+            parts = [self.within[rows] * score[rows, None], in_level[rows, None]]
+            influence = np.hstack(parts) @ bread
             matrix += influence.T @ influence
         return matrix
 
@@ -131,6 +137,33 @@ class Solution(Scores):
         return hat
 
 
+@dataclass(frozen=True)
+class Net:
+    """
+    Columns net of the intercept and the effects, with what they were before.
+    """
+
+    matrix: Floats
+    means: Floats
+    spread: Floats
+    #: The rounding error in each, and whether that is all there is to it
+    noise: Floats
+    constant: Bools
+    weight: Floats | None
+    intercept: bool
+    effects: Effects | None
+
+    def columns(self, which: list[int] | slice) -> Net:
+        """
+        A copy of some of them.
+        """
+        each = {
+            n: getattr(self, n)[which] for n in ("means", "spread", "noise", "constant")
+        }
+        places = np.arange(len(self.means))[which]
+        return replace(self, matrix=self.matrix.T[places].T, **each)
+
+
 def solve(
     system: Floats,
     weight: Floats | None,
@@ -140,6 +173,12 @@ def solve(
     """
     Regress the last column of `system` on the others, overwriting it.
     """
+    return solve_net(net_of(system, weight, intercept, effects))
+
+
+def net_of(
+    system: Floats, weight: Floats | None, intercept: bool, effects: Effects | None
+) -> Net:
     means = np.zeros(system.shape[1])
     if intercept:
         for _ in range(2):  # the second pass removes the first's rounding error
@@ -154,7 +193,12 @@ def solve(
     spread[constant] = 1
     if effects:
         effects.absorb(system)
+    return Net(system, means, spread, noise, constant, weight, intercept, effects)
 
+
+def solve_net(net: Net) -> Solution:
+    system, means, spread, noise = net.matrix, net.means, net.spread, net.noise
+    constant, weight, effects = net.constant, net.weight, net.effects
     triangle = _triangle(system, weight) / spread
     design, target = triangle[:, :-1], triangle[:, -1]
     # A column is told apart from the earlier ones only as well as they are stored.
@@ -190,7 +234,7 @@ def solve(
         weight=weight,
         root=root,
         null_space=null_space,
-        intercept=intercept,
+        intercept=net.intercept,
         effects=effects,
         level=means[-1],
         response_spread=spread[-1],

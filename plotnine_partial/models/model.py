@@ -9,7 +9,7 @@ from functools import cached_property
 from ..data.arrays import Bools, Ints
 from ..data.design import Design
 from ..data.variables import Variables
-from .fit import Fit
+from .fit import Fit, Instruments
 from .outcome import Outcome
 
 
@@ -47,6 +47,10 @@ class Model(ABC):
     @abstractmethod
     def fit(self, rows: Ints, candidates: Ints | None) -> Fit:
         """Fit to `rows`, which are what is left of `candidates` (none for all)."""
+
+    def instruments(self) -> Instruments | None:
+        """On all usable rows, if it has any."""
+        return None
 
     def restrict(self, sample: Sample, seen: Bools | None = None) -> None:
         """Keep to these rows, and to the levels of those that are `seen`."""

@@ -17,6 +17,9 @@ _FAMILIES = {
     "gaussian": "Gaussian",
     "binomial": "Binomial",
     "poisson": "Poisson",
+    "quasibinomial": "Binomial",
+    "quasipoisson": "Poisson",
+    "negative_binomial": "Poisson",  # until its shape is estimated
     "gamma": "Gamma",
     "inverse_gaussian": "InverseGaussian",
 }
@@ -120,6 +123,14 @@ def is_family(family: Any, *names: str) -> bool:
     return isinstance(family, tuple(getattr(families, name) for name in names))
 
 
+def family_name(family: Any) -> str | None:
+    return (
+        re.sub(r"[ .-]", "_", family.lower()).replace("quasi_", "quasi")
+        if isinstance(family, str)
+        else None
+    )
+
+
 def resolve_family(family: Any) -> tuple[Any, float | None]:
     """
     What `family=` names, and the dispersion if that fixes it.
@@ -128,8 +139,7 @@ def resolve_family(family: Any) -> tuple[Any, float | None]:
         return None, None
     from statsmodels.genmod import families
 
-    if isinstance(family, str):
-        name = re.sub(r"[ .]", "_", family.lower())
+    if (name := family_name(family)) is not None:
         check_choice("family", name, _FAMILIES)
         family = getattr(families, _FAMILIES[name])
     if isinstance(family, type) and issubclass(family, families.Family):
@@ -139,7 +149,9 @@ def resolve_family(family: Any) -> tuple[Any, float | None]:
             f"family={family!r} is not understood. Use a name such as "
             "'binomial', or a family from statsmodels.api.families."
         )
-    is_fixed = is_family(family, "Binomial", "Poisson", "NegativeBinomial")
+    is_fixed = not (name or "").startswith("quasi") and is_family(
+        family, "Binomial", "Poisson", "NegativeBinomial"
+    )
     return for_proportions(family), 1.0 if is_fixed else None
 
 

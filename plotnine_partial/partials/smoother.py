@@ -21,6 +21,7 @@ def smoothed(
     `x` is that of these rows, as it is spaced on the page.
     """
     fit, y = partial.fit, take(partial.y, rows)
+    fit.require("smoother", "A smoother")
     loess = Loess(x, take(fit.weight, rows), span, take(fit.outcome.copies, rows))
     if not loess.is_possible:
         return {}

@@ -14,7 +14,7 @@ from ...data.matching import NoMatch, locate
 from ...data.names import columns_named
 from ...data.table import Table
 from ..effects import Effects
-from ..fit import Fit, Problem
+from ..fit import Fit, Instruments, Problem
 from ..model import Model, Sample
 from .reported import Reported
 
@@ -75,6 +75,12 @@ class FittedModel(Model):
     def design(self) -> Design:
         return self.reported.design.in_rows(self._order)
 
+    def instruments(self) -> Instruments | None:
+        return self.reported.instruments(self._pick)
+
+    def _pick(self, per_row: Any) -> Any:
+        return take(per_row, self._order)
+
     def fit(self, rows: Ints, candidates: Ints | None) -> Fit:
         reported, order = self.reported, self._order
         outcome, effects = reported.outcome.subset(order), None
@@ -83,4 +89,4 @@ class FittedModel(Model):
             effects = Effects(list(reported.effects), factors, outcome.weight)
         vcov = reported.vcov.subset(order)
         problem = Problem(self.design(), outcome, effects, vcov, self._rows)
-        return reported.restate(problem, lambda per_row: take(per_row, order))
+        return reported.restate(problem, self._pick)

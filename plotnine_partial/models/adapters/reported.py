@@ -14,7 +14,7 @@ from ...data.arrays import Floats, Ints, weighted
 from ...data.held_design import HeldDesign
 from ..covariances.vcov import Covariance, Vcov
 from ..estimators.glm import GlmFit, linearize
-from ..fit import Fit, Problem
+from ..fit import Fit, Instruments, Problem
 from ..least_squares import Solution
 from ..outcome import Outcome
 
@@ -47,6 +47,9 @@ class Reported:
             return self.predictor
         offset = self.outcome.offset
         return self.design.held @ self.coef + (0 if offset is None else offset)
+
+    def instruments(self, pick: Callable[[Any], Any]) -> Instruments | None:
+        return None
 
     def restate(self, problem: Problem, pick: Callable[[Any], Any]) -> Fit:
         """

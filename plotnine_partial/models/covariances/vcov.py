@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...data.arrays import Floats, Ints, weighted
+from ...data.design import Design
 
 
 @dataclass(frozen=True)
@@ -107,3 +108,6 @@ class Vcov(ABC):
 
     @abstractmethod
     def estimate(self, scores: Scores) -> Covariance: ...
+
+    def of_model(self, design: Design, solution: Scores) -> Covariance:
+        return self.estimate(solution)

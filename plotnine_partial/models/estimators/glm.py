@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from ...data.refusals import Unfittable
 from ..fit import Fit, Problem
 from ..least_squares import Solution
 from ..outcome import Outcome, is_family
+from .absorbed_glm import AbsorbedSteps
 
 MAX_ITERATIONS = 200
 _HALVINGS = 40
@@ -31,6 +33,27 @@ class GlmFit(Fit):
         "Use a linear model."
     }
 
+    @cached_property
+    def _level(self) -> tuple[float, Floats, Floats]:
+        """
+        The effects count at their mean under the prior weights, not those of IRLS.
+        """
+        solution, outcome = self._solution, self.outcome
+        if not solution.effects:
+            return self._level_of(
+                solution, len(self.covariance.matrix) > len(self.coef)
+            )
+        share = np.ones(len(outcome.y)) if outcome.weight is None else outcome.weight
+        share = share / share.sum()
+        lever = share / solution.weight
+        left = lever[:, None].copy()
+        solution.effects.absorb(left)
+        beyond = share @ solution.within
+        level = share @ (self.fitted - _offset(outcome)) - beyond @ self.coef
+        means = share @ self.design.matrix(self.design.columns) - beyond
+        moved = replace(solution, level=level, means=means, lever=lever - left[:, 0])
+        return self._level_of(moved, False)
+
     def refit(self, extra: Floats) -> tuple[Floats, Floats]:
         predictor = maximize(self.problem, extra)
         solution, _ = linearize(self.problem, predictor, extra)
@@ -41,19 +64,25 @@ def fit_glm(problem: Problem) -> Fit:
     return GlmFit(problem, *linearize(problem, maximize(problem)))
 
 
-def maximize(problem: Problem, extra: Floats | None = None) -> Floats:
+def maximize(
+    problem: Problem, extra: Floats | None = None, start: Floats | None = None
+) -> Floats:
     """
     The linear predictor, offset included, of the highest likelihood.
     """
     outcome = problem.outcome
     outcome.check_support()
     linear = problem.least_squares(extra)
+    if problem.effects:
+        steps = AbsorbedSteps(linear.within @ linear.root, problem.effects)
+        if (predictor := iterate(outcome, steps, start, MAX_ITERATIONS)) is None:
+            raise unsound(outcome.name)
+        return predictor
     # On an orthonormal basis, the normal equations are as good as a QR.
     basis = np.ones((len(outcome.y), linear.n_slopes + linear.intercept), order="F")
     root = linear.root * np.sqrt(linear.total_weight)
     np.matmul(linear.within, root, out=basis[:, : linear.n_slopes])
-    start = None
-    if (stride := len(basis) // _WARM_START_ROWS) > 2:
+    if start is None and (stride := len(basis) // _WARM_START_ROWS) > 2:
         rows = np.arange(0, len(basis), stride)
         few = outcome.subset(rows)
         if (rough := iterate(few, _onto(basis[rows]), None, 20)) is not None:
@@ -181,7 +210,7 @@ def _rests_on_certainties(problem: Problem, mean: Floats) -> bool:
     uncertain = outcome.family.variance(mean) > 1e-9 * unit
     if uncertain.all() or not uncertain.any():
         return not uncertain.any()
-    plain = replace(problem, effects=None)
+    plain = replace(problem, effects=None)  # whose levels cannot have zero weight
 
     def rank(weight: Floats | None) -> int:
         return plain.solve(plain.system(outcome.y), weight).n_slopes

@@ -35,6 +35,7 @@ class AddedVariable(PlotKind):
     def partial(self, fit: Fit, focus: Focus) -> Partial:
         name = focus.term
         if name not in fit.design.names:
+            fit.require("other terms", f"A panel of `{name}`")
             raise Unfittable(
                 f"`{name}` does not occur in these rows. Choose other terms."
             )
@@ -62,7 +63,8 @@ class AddedVariable(PlotKind):
         )  # fmt: skip
 
     def x_title(self, partial: Partial, name: Naming, others: str | None) -> str:
-        title = self._net_of(name(partial.term), partial, name, others)
+        lead = "Fitted " * partial.fit.is_instrumented(partial.own[0])
+        title = self._net_of(lead + name(partial.term), partial, name, others)
         where = at_conditions(partial, name)
         return f"{title}, {where}" if where else title
 
@@ -76,7 +78,7 @@ class AddedVariable(PlotKind):
         if others:
             return f"{title} | {others}"
         terms = [term for term in fit.design.terms if term.columns != (column,)]
-        labels = [term.label for term in terms] + fit.effect_names
+        labels = [term.label for term in terms] + fit.net_of
         if not labels:
             is_centred = fit.design.intercept and not self.add_means
             return f"{title} (centred)" if is_centred else title

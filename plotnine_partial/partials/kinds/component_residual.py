@@ -152,6 +152,7 @@ class ComponentResidual(PlotKind):
         )
         component = Component(fit, focus.term, focus.slices)
         columns, own = component.columns, fit.estimable(component.own)
+        fit.check_residuals(focus.term, component.own)
         fit.check_shows(focus.term, component.own)
         coef = fit.coef[columns]
         y, lift = component.at_points() @ coef + fit.residual, 0.0

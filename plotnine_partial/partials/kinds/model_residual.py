@@ -50,6 +50,7 @@ class ModelResidual(PlotKind):
             against = take(focus.outside, fit.rows)
         else:
             columns = columns_of(fit.variables.terms_with(focus.term))
+            fit.check_residuals(focus.term, columns)
             fit.check_shows(focus.term, columns)
             against = fit.variables.values(focus.term)
         level = 0.0

@@ -24,8 +24,16 @@ from ...covariances.clustered import Clustered
 from ...covariances.foreign import Foreign
 from ...covariances.robust import KINDS, Robust
 from ...covariances.vcov import Vcov
-from ...outcome import Outcome
+from ...outcome import Outcome, resolve_family
+from ..instrumented import ReportedInstrumental
 from ..reported import Reported, group_codes
+
+_FAMILIES = {
+    "Fepois": "poisson",
+    "Felogit": "binomial",
+    "Feprobit": None,
+    "Fegaussian": None,
+}
 
 
 def read(result: Any, table: Table | None, outer: Mapping[str, Any]) -> Reported:
@@ -34,51 +42,78 @@ def read(result: Any, table: Table | None, outer: Mapping[str, Any]) -> Reported
             "model= was given several pyfixest fits at once. Pick one with "
             ".fetch_model(), or compare controls with facet_controls()."
         )
-    kind = getattr(result, "_method", type(result).__name__)
-    kind = "instrumental-variable (IV)" if getattr(result, "_is_iv", False) else kind
-    if kind != "feols" or type(result).__name__ != "Feols":
+    kind = type(result).__name__
+    if kind not in ("Feols", "Feiv", *_FAMILIES):
         raise PlotnineError(
-            f"A pyfixest {kind} result ({type(result).__name__}) cannot be drawn. "
-            "Use feols without instruments, or family= for a GLM."
+            f"A pyfixest {kind} result cannot be drawn: it is no fit of feols, fepois "
+            "or feglm to the data's own rows. Use one of those, or statsmodels."
         )
     if not all(hasattr(result, name) for name in ("_data", "_Y", "_model_spec")):
         raise PlotnineError(
             "The pyfixest result does not hold its data. Fit it with pyfixest "
             "0.60 or later, without lean=True or store_data=False."
         )
-    data = Table(result._data)
-    weight = result._weights.ravel().astype(float) if result._has_weights else None
-    design = _design(result, result._Xd, weight, data, table, outer)
-    coef, covariance = (
-        np.zeros(design.held.shape[1]),
-        np.zeros((design.held.shape[1],) * 2),
-    )
-    if result._coefnames:
-        kept = result._Xd.columns.get_indexer(result._coefnames)
-        coef[kept], covariance[np.ix_(kept, kept)] = result.coef(), result._vcov
-    y = result._Y_untransformed.to_numpy(dtype=float).ravel()
+    if kind in _FAMILIES and not result.convergence:
+        raise PlotnineError(
+            "The pyfixest fit did not converge. Give it a larger maxiter."
+        )
+    data, weight = Table(result._data), None
+    if result._has_weights:
+        weight = result._weights_df.to_numpy(dtype=float).ravel()
+    family, dispersion = resolve_family(_family(kind))
+    y = result._Y_untransformed.loc[data.index].to_numpy(dtype=float).ravel()
+    offset = getattr(result, "_offset", None) if result._offset_name else None
     copies = weight if result._weights_type == "fweights" else None
+    outcome = Outcome(
+        str(result._depvar), y, weight, None if offset is None else offset.ravel(),
+        family, dispersion, copies,
+    )  # fmt: skip
+
+    if family is None and kind != "Fegaussian":
+        held, held_weight = result._Xd, weight
+    else:  # it holds the last IRLS step's design, times the root of its weights
+        held_weight = np.ravel(result._irls_weights)
+        held = pd.DataFrame(
+            result._X / np.sqrt(held_weight)[:, None], columns=result._coefnames
+        )
+    design = _design(result, "second_stage", held, held_weight, data, table, outer)
+    size = held.shape[1]
+    coef, covariance = np.zeros(size), np.zeros((size, size))
+    if len(result._coefnames):
+        kept = held.columns.get_indexer(result._coefnames)
+        coef[kept], covariance[np.ix_(kept, kept)] = result.coef(), result._vcov
     names = re.split(r"\s*\+\s*", result._fixef) if result._has_fixef else []
-    effects = dict(zip(names, group_codes(result._fe), strict=True)) if names else {}
-    return Reported(
-        design,
-        Outcome(str(result._depvar), y, weight, copies=copies),
-        coef,
-        covariance,
-        float(getattr(result, "_df_t", np.inf)),
-        _vcov(result),
-        effects,
-        [
-            n
-            for name in names
-            for part in name.split("^")
-            for n in columns_named(part, data)
-        ],
-    )
+    parts = [part for name in names for part in name.split("^")]
+    given: dict[str, Any] = {
+        "design": design,
+        "outcome": outcome,
+        "coef": coef,
+        "covariance": covariance,
+        "df": np.inf if kind in _FAMILIES else float(getattr(result, "_df_t", np.inf)),
+        "vcov": _vcov(result),
+        "effects": dict(zip(names, group_codes(result._fe), strict=True))
+        if names
+        else {},
+        "sources": [name for part in parts for name in columns_named(part, data)],
+        "predictor": None if family is None else np.ravel(result._Y_hat_link),
+    }
+    if kind != "Feiv":
+        return Reported(**given)
+    first = _design(result, "first_stage", result._Zd, weight, data, table, outer)
+    return ReportedInstrumental(**given, first_stage=first)
+
+
+def _family(kind: str) -> Any:
+    if kind != "Feprobit":
+        return _FAMILIES.get(kind)
+    from statsmodels.genmod import families
+
+    return families.Binomial(families.links.Probit())
 
 
 def _design(
     result: Any,
+    stage: str,
     demeaned: pd.DataFrame,
     weight: Floats | None,
     data: Table,
@@ -92,13 +127,13 @@ def _design(
     from pyfixest.estimation.formula.factor_interaction import factor_interaction
 
     context = {"i": factor_interaction, **result._context}
-    spec, held = result._model_spec["second_stage"].rhs, demeaned.copy(deep=False)
+    spec, held = result._model_spec[stage].rhs, demeaned.copy(deep=False)
     terms = []
     for term in terms_of_spec(spec, context):
         columns = [name for name in term.columns if name in held]
         if any(code.startswith("i(") for code in term.factors):
             term = _with_fresh_levels(term, data, context)
-        if columns and result._has_fixef:
+        if columns and (result._has_fixef or hasattr(result, "_irls_weights")):
             raw = _raw_columns(term, held[columns], weight, data, table)
             if raw is None:
                 term = replace(term, build=None)

@@ -5,32 +5,39 @@ from __future__ import annotations
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 #: Seconds of work before anything is shown
 DELAY = 2.0
 _REFRESH = 0.5
 
 
+_notes: ContextVar[list[str] | None] = ContextVar("notes", default=None)
+
+
+def note(text: str) -> None:
+    """
+    Say what the work has come to, for the status line if there is one.
+    """
+    if (notes := _notes.get()) is not None:
+        notes[:] = [text]
+
+
 @contextmanager
-def progress(enabled: bool, title: str) -> Iterator[Callable[[], None]]:
+def progress(enabled: bool, title: str) -> Iterator[None]:
     """
     The solvers give no word until they finish, so a thread keeps the clock going.
-    What it yields is to be called after each fit.
     """
-    fits = 0
-
-    def count() -> None:
-        nonlocal fits
-        fits += 1
-
     is_watched = "ipykernel" in sys.modules or (
         sys.stderr is not None and sys.stderr.isatty()
     )
     if not (enabled and is_watched):
-        yield count
+        yield
         return
+    notes: list[str] = []
+    token = _notes.set(notes)
     done, start = threading.Event(), time.monotonic()
 
     def report() -> None:
@@ -41,7 +48,7 @@ def progress(enabled: bool, title: str) -> Iterator[Callable[[], None]]:
         with tqdm(bar_format="{desc}", leave=False, file=sys.stderr) as line:
             while True:
                 line.set_description_str(
-                    f"{title}, {fits:,} fits done [{time.monotonic() - start:.0f} s]"
+                    f"{', '.join([title, *notes])} [{time.monotonic() - start:.0f} s]"
                 )
                 if done.wait(_REFRESH):
                     return
@@ -49,7 +56,8 @@ def progress(enabled: bool, title: str) -> Iterator[Callable[[], None]]:
     thread = threading.Thread(target=report, daemon=True)
     thread.start()
     try:
-        yield count
+        yield
     finally:
+        _notes.reset(token)
         done.set()
         thread.join()
