@@ -9,9 +9,29 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from . import annotations, flatten, hooks, marks, styles, tex
+    from . import (
+        annotations,
+        corners,
+        edges,
+        flatten,
+        hooks,
+        marks,
+        metrics,
+        styles,
+        tex,
+    )
 
-__all__ = ["annotations", "flatten", "hooks", "marks", "styles", "tex"]
+__all__ = [
+    "annotations",
+    "corners",
+    "edges",
+    "flatten",
+    "hooks",
+    "marks",
+    "metrics",
+    "styles",
+    "tex",
+]
 
 
 def __getattr__(name: str) -> Any:

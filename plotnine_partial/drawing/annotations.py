@@ -1,4 +1,4 @@
-"""Place a panel's summaries and labels once the figure has its final size."""
+"""A panel's summaries and labels, which are placed once its size is known."""
 
 from __future__ import annotations
 
@@ -10,16 +10,31 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.colors import to_rgb, to_rgba
 from matplotlib.text import Text
 
 from .canvas import Array
-from .corners import emptiest_corner
+from .cloud import Cloud
+from .metrics import extent, is_set_by_tex, measuring, size_in_points
 from .obstacles import Obstacles
-from .placement import place_labels
+from .placement import Requests, place_labels
 from .shapes import boxes
+from .summary import Summary
 
-#: The clear space around a label's text, in points
-_PADDING = np.array([1.6, 0.2])
+#: In points
+_DOT = 2.2
+#: Text of up to this many letters can stand in for a point that is not drawn
+_CODE_LENGTH = 4
+#: Formats differ by less than this share in the size that they give a panel
+_SIZE_TOLERANCE = 0.04
+_LUMINANCE = np.array([0.299, 0.587, 0.114])
+
+
+class PanelText(Text):
+    def draw(self, renderer: Any) -> None:
+        # savefig draws once for the layout, with the renderer's methods masked.
+        if "draw_text" not in vars(renderer):
+            super().draw(renderer)
 
 
 @dataclass
@@ -29,13 +44,11 @@ class Label:
     anchor: Array
     #: 0 for the most important of its layer
     rank: int
-
-
-@dataclass
-class Summary:
-    #: A stack of texts, with their intended font sizes
-    sizes: dict[Text, float]
-    corner: str | None
+    #: From the text to its point, in points
+    max_distance: float
+    #: Whether its point is too faint to find, or not drawn at all
+    needs_dot: bool
+    colour: Any
 
 
 class Annotations(Artist):
@@ -50,138 +63,164 @@ class Annotations(Artist):
         super().__init__()
         self.ax = ax
         self.labels: list[Label] = []
-        self.summaries: list[Summary] = []
+        #: By the zorder of their layer
+        self.summaries: dict[float, Summary] = {}
         self.on_dropped: Callable[[int, int], None] | None = None
         self.leaders = LineCollection([], linewidths=0.4, capstyle="round")
+        self.dots: Cloud | None = None
+        #: The panel's size in points, as if no format rounded its text
+        self.size: Array = np.zeros(2)
+        self._obstacles: tuple[tuple[Any, ...], Obstacles] | None = None
         self._arranged_for: tuple[Any, ...] = ()
         self.set_in_layout(False)
 
     @classmethod
+    def on(cls, ax: Axes) -> list[Annotations]:
+        return [artist for artist in ax.artists if isinstance(artist, cls)]
+
+    @classmethod
     def of(cls, ax: Axes) -> Annotations:
-        for artist in ax.artists:
-            if isinstance(artist, cls):
-                return artist
-        annotations = cls(ax)
-        ax.add_artist(annotations)
-        return annotations
+        if not cls.on(ax):
+            ax.add_artist(cls(ax))
+        return cls.on(ax)[0]
 
     @property
     def texts(self) -> list[Text]:
-        stacked = [text for summary in self.summaries for text in summary.sizes]
+        stacked = [text for each in self.summaries.values() for text in each.fonts]
         return [label.text for label in self.labels] + stacked
 
-    def add_label(self, string: str, anchor: Array, rank: int, **style: Any) -> None:
-        text = self._add_text(string, ha="center", va="center", **style)
+    def add_label(
+        self,
+        string: str,
+        anchor: Array,
+        rank: int,
+        max_distance: float,
+        needs_dot: bool,
+        **style: Any,
+    ) -> None:
+        text = self._add_text(string, False, ha="center", va="center", **style)
         text.set_position(tuple(anchor))
         if not self.labels:
             self.leaders.set_zorder(text.get_zorder() - 0.1)
             self.ax.add_collection(self.leaders, autolim=False)
-        self.labels.append(Label(text, anchor, rank))
+        if needs_dot and self.dots is None:
+            self.dots = Cloud(
+                "o",
+                as_pixels=False,
+                offsets=np.empty((0, 2)),
+                offset_transform=self.ax.transData,
+                sizes=[_DOT**2],
+                linewidths=0,
+                zorder=text.get_zorder(),
+            )
+            self.ax.add_collection(self.dots, autolim=False)
+        self.labels.append(
+            Label(text, anchor, rank, max_distance, needs_dot, text.get_color())
+        )
 
     def add_summary(
-        self, blocks: list[tuple[str, dict[str, Any]]], corner: str | None
+        self, blocks: list[tuple[str, dict[str, Any]]], corner: str | None, parse: bool
     ) -> None:
         texts = [
-            self._add_text(string, va="top", transform=self.ax.transAxes, **style)
-            for string, style in blocks
+            self._add_text(text, parse, va="top", transform=self.ax.transAxes, **style)
+            for text, style in blocks
         ]
-        sizes = {text: float(text.get_fontsize()) for text in texts}
-        self.summaries.append(Summary(sizes, corner))
+        self.summaries[texts[0].get_zorder()] = Summary(texts, corner)
 
-    def _add_text(self, string: str, **style: Any) -> Text:
-        return self.ax.text(
-            0, 0, string, parse_math=False, usetex=False, in_layout=False, **style
-        )
+    def _add_text(self, string: str, parse: bool, **style: Any) -> Text:
+        text = PanelText(0, 0, string, parse_math=parse, usetex=False, **style)
+        text.set_clip_on(False)
+        text.set_in_layout(False)
+        self.ax.add_artist(text)
+        return text
+
+    def present_size(self) -> Array:
+        return np.round(np.divide(self.ax.bbox.size, self.ax.figure.dpi / 72), 2)
+
+    def obstacles(self) -> Obstacles:
+        geometry = (*self.size, *self.ax.viewLim.bounds)
+        if self._obstacles is None or self._obstacles[0] != geometry:
+            found = Obstacles(self.ax, self.size, ignored=[self.leaders, self.dots])
+            ours = set(self.texts)
+            for text in self.ax.texts:
+                if text not in ours and text.get_visible() and text.get_text():
+                    found.add_text(extent(text))
+            self._obstacles = geometry, found
+        return self._obstacles[1]
 
     def draw(self, renderer: Any) -> None:
-        ax, per_point = self.ax, renderer.points_to_pixels(1)
-        geometry = (*np.round(ax.bbox.size, 6), *ax.viewLim.bounds, per_point)
-        geometry += (type(ax.figure.canvas),)  # TeX's letters have other widths
-        if geometry == self._arranged_for or min(ax.bbox.size) <= 0:
-            return
-        self._arranged_for = geometry
-        obstacles = Obstacles(ax, per_point, ignored=[self.leaders])
+        present, figure = self.present_size(), self.ax.figure
+        if self.labels and min(present) > 0:
+            if (abs(present - self.size) > _SIZE_TOLERANCE * present).any():
+                self.size = present
+            geometry = (*self.size, *self.ax.viewLim.bounds, is_set_by_tex(figure))
+            if geometry != self._arranged_for:
+                self._arranged_for = geometry
+                with measuring(figure):
+                    dropped, total = self._place_labels()
+                if dropped and self.on_dropped:
+                    self.on_dropped(dropped, total)
+        self._obstacles = None  # it holds a number for each point
 
-        def measure(text: Text) -> Array:
-            text.set_visible(True)
-            return obstacles.to_points.transform(
-                text.get_window_extent(renderer).get_points()
-            )
-
-        ours = set(self.texts)
-        taken = [
-            measure(text)
-            for text in ax.texts
-            if text not in ours and text.get_visible()
-        ]
-        for summary in self.summaries:
-            taken.append(self._place_summary(summary, obstacles, measure, taken))
-        if self.labels:
-            self._place_labels(obstacles, measure, np.reshape(taken, (-1, 2, 2)))
-
-    def _place_summary(
-        self,
-        summary: Summary,
-        obstacles: Obstacles,
-        measure: Callable[[Text], Array],
-        taken: list[Array],
-    ) -> Array:
-        def sizes(shrink: float) -> tuple[Array, Array]:
-            for text, size in summary.sizes.items():
-                text.set_fontsize(size * shrink)
-            parts = np.array([np.ptp(measure(text), axis=0) for text in summary.sizes])
-            heights = parts[:, 1] + 3 * shrink
-            return heights, np.array([parts[:, 0].max(), heights.sum()]) / 2
-
-        largest = min((0.42 * obstacles.size / sizes(1)[1]).min(), 1)
-        anchors = self._anchors(self.labels, obstacles)
-        for shrink in (1, 0.85, 0.7):
-            heights, half = sizes(largest * shrink)
-            centre, align, is_clear = emptiest_corner(
-                half, obstacles, anchors, taken, summary.corner
-            )
-            if is_clear:
-                break
-        x, top = centre + half * (2 * align - 1, 1) - (0, 1.5)
-        for text, height in zip(summary.sizes, heights, strict=True):
-            text.set_position(tuple((x, top) / obstacles.size))
-            text.set(ha=("left", "center", "right")[int(2 * align)])
-            top -= height
-        return np.array([centre - half, centre + half])
-
-    def _anchors(self, labels: list[Label], obstacles: Obstacles) -> Array:
-        anchors = np.reshape([label.anchor for label in labels], (-1, 2))
-        return (self.ax.transData + obstacles.to_points).transform(anchors)
-
-    def _place_labels(
-        self, obstacles: Obstacles, measure: Callable[[Text], Array], taken: Array
-    ) -> None:
-        to_points = self.ax.transData + obstacles.to_points
+    def _place_labels(self) -> tuple[int, int]:
+        """
+        Returns how many found no room, and of how many in view.
+        """
+        obstacles = self.obstacles()
         labels = sorted(self.labels, key=lambda label: label.rank)
-        anchors = self._anchors(labels, obstacles)
-        in_view = ((anchors >= -1e-6) & (anchors <= obstacles.size + 1e-6)).all(axis=1)
-        halves = np.array(
-            [np.ptp(measure(label.text), axis=0) / 2 + _PADDING for label in labels]
-        )
-        for label in labels:
-            label.text.set_visible(False)
+        to_points = self.ax.transData + obstacles.to_points
+        anchors = to_points.transform([label.anchor for label in labels]).round(6)
+        in_view = ((anchors >= -1e-6) & (anchors <= self.size + 1e-6)).all(axis=1)
+        for label, is_in_view in zip(labels, in_view, strict=True):
+            label.text.set_visible(bool(is_in_view))
+            label.text.set_color(label.colour)
+        labels, anchors = [labels[i] for i in np.flatnonzero(in_view)], anchors[in_view]
         self.leaders.set_segments([])
-        if not in_view.any():
-            return
-        texts = [labels[index].text for index in np.flatnonzero(in_view)]
-        fixed = boxes(taken.mean(axis=1), np.ptp(taken, axis=1) / 2)
-        shapes, placed = place_labels(
-            anchors[in_view], halves[in_view], fixed, obstacles
+        if not labels:
+            return 0, 0
+
+        radii, fills = obstacles.markers_at(anchors)
+        is_dotted = np.array([label.needs_dot for label in labels])
+        is_code = np.array([len(k.text.get_text()) <= _CODE_LENGTH for k in labels])
+        requests = Requests(
+            anchors,
+            np.array([size_in_points(label.text) for label in labels]) / 2,
+            np.maximum(radii, np.where(is_dotted, _DOT / 2, 1)),
+            np.array([label.max_distance for label in labels]),
+            is_code
+            & (radii == 0)
+            & (obstacles.under("points", anchors, radii[:, None] + 1) == 0),
         )
+        stacks = [s.box for s in self.summaries.values() if s.box is not None]
+        taken = np.reshape(obstacles.texts + stacks, (-1, 2, 2))
+        fixed = boxes(taken.mean(axis=1), np.ptp(taken, axis=1) / 2)
+        shapes, placed = place_labels(requests, fixed, obstacles)
+
         to_data = to_points.inverted()
-        for text, centre, is_placed in zip(
-            texts, to_data.transform(shapes.centre), placed, strict=True
-        ):
-            text.set_visible(bool(is_placed))
+        is_centred = placed & (shapes.centre == anchors).all(axis=1)
+        for index, centre in enumerate(to_data.transform(shapes.centre)):
+            text = labels[index].text
+            text.set_visible(bool(placed[index]))
             text.set_position(tuple(centre))
+            if is_centred[index] and radii[index]:
+                text.set_color(self._legible(text.get_color(), fills[index]))
         led = np.flatnonzero(placed & np.isfinite(shapes.start[:, 0]))
         ends = [to_data.transform(tips[led]) for tips in (shapes.start, shapes.end)]
         self.leaders.set_segments(list(np.stack(ends, axis=1)))
-        self.leaders.set_color([texts[index].get_color() for index in led])
-        if not placed.all() and self.on_dropped:
-            self.on_dropped(int((~placed).sum()), len(placed))
+        self.leaders.set_color([labels[index].colour for index in led])
+        if self.dots is not None:
+            dotted = [labels[i] for i in np.flatnonzero(is_dotted & ~is_centred)]
+            self.dots.set_offsets(np.reshape([k.anchor for k in dotted], (-1, 2)))
+            self.dots.set_facecolor([to_rgba(label.colour, 1) for label in dotted])
+        return int((~placed).sum()), len(placed)
+
+    def _legible(self, colour: Any, fill: Array) -> Any:
+        """
+        The colour for text on a marker: its own, unless that would be lost.
+        """
+        ground = 1.0
+        for layer in (to_rgba(self.ax.get_facecolor()), fill):
+            ground += layer[3] * (_LUMINANCE @ layer[:3] - ground)
+        if abs(_LUMINANCE @ to_rgb(colour) - ground) > 0.45:
+            return colour
+        return "white" if ground < 0.55 else "black"

@@ -5,10 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from .canvas import Array
-from .shapes import Shapes, clashes, leaders_cross
+from .shapes import Shapes, clashes
 
 # Costs, in the points that a label would travel to avoid them
-_CROSSED_LEADERS = 35.0
 _COST_OF_EVICTING = 400.0
 _TOLERABLE = 20.0
 _LEFT_OUT = 1e6
@@ -33,13 +32,14 @@ class Search:
             axis=1
         )
         self.ideal = cost.min(axis=1)
-        self._known: dict[tuple[int, int, int], tuple[Array, Array]] = {}
+        self._known: dict[tuple[int, int, int], Array] = {}
 
     def run(self) -> None:
         self._place_the_uncontested()
         for label in np.flatnonzero(self.choice < 0).tolist():
             self._settle(label)
         self._make_room(_EVICTIONS)
+        self._give_precedence()
         trials = _TRIALS
         for _ in range(4):
             regret = self.paid - self.ideal
@@ -55,6 +55,27 @@ class Search:
                 self._settle(label)
             if self.paid.sum() == before and (regret <= _TOLERABLE).all():
                 break
+        self._give_precedence()
+
+    def _give_precedence(self) -> None:
+        """
+        After this, a label is left out only if more important ones block its
+        every place.
+        """
+        for label in range(len(self.cost)):
+            if self.choice[label] >= 0:
+                continue
+            others, hits, cost = self._options(label)
+            price = cost + _COST_OF_EVICTING * hits.sum(axis=0)
+            price[hits[others < label].any(axis=0)] = np.inf
+            if np.isfinite(price[best := int(price.argmin())]):
+                self._take(label, best, others[hits[:, best]])
+
+    def _take(self, label: int, candidate: int, evicted: Array) -> None:
+        self.choice[label], self.paid[label] = candidate, self.cost[label, candidate]
+        self.choice[evicted] = -1
+        for other in evicted.tolist():
+            self._settle(other)
 
     def _place_the_uncontested(self) -> None:
         """
@@ -62,9 +83,7 @@ class Search:
         """
         best = self.cost.argmin(axis=1)
         wishes = self.candidates[np.arange(len(best)), best]
-        contested = clashes(wishes[:, None], wishes) | leaders_cross(
-            wishes[:, None], wishes
-        )
+        contested = clashes(wishes[:, None], wishes)
         np.fill_diagonal(contested, False)
         free = ~contested.any(axis=1) & np.isfinite(self.ideal)
         self.choice[free], self.paid[free] = best[free], self.ideal[free]
@@ -83,12 +102,8 @@ class Search:
             label = waiting[0]
             others, hits, cost = self._options(label)
             candidate = int((tenure[others] @ hits + cost / _COST_OF_EVICTING).argmin())
-            evicted = others[hits[:, candidate]]
-            self.choice[label], self.paid[label] = candidate, cost[candidate]
             tenure[label] += 1
-            self.choice[evicted] = -1
-            for other in evicted:
-                self._settle(other)
+            self._take(label, candidate, others[hits[:, candidate]])
             best = min(best, self._state(), key=lambda state: state[0])
         _, self.choice, self.paid = best
 
@@ -118,12 +133,10 @@ class Search:
                 self.candidates[rows, columns][:, None],
                 self.candidates[label],
             )
-            found = zip(clashes(own, theirs), leaders_cross(own, theirs), strict=True)
-            self._known.update(zip(new, found, strict=True))
+            self._known.update(zip(new, clashes(own, theirs), strict=True))
         if not keys:
             return others, np.zeros((0, self.cost.shape[1]), bool), self.cost[label]
-        hits, crossings = np.array([self._known[key] for key in keys]).swapaxes(0, 1)
-        return others, hits, self.cost[label] + _CROSSED_LEADERS * crossings.sum(axis=0)
+        return others, np.array([self._known[key] for key in keys]), self.cost[label]
 
     def _settle(self, label: int) -> None:
         _, hits, cost = self._options(label)
@@ -149,14 +162,11 @@ class Search:
             if moved.tobytes() in tried:
                 continue
             tried.add(moved.tobytes())
-            before = self.choice.copy(), self.paid.copy()
-            self.choice[moved] = -1
-            self.choice[label], self.paid[label] = candidate, cost[candidate]
-            for other in moved:
-                self._settle(other)
-            if (before[0] >= 0).all():
+            left_out, choice, paid = self._state()
+            self._take(label, candidate, moved)
+            if not any(left_out):
                 self._make_room(3)
-            if self.paid.sum() < before[1].sum():
+            if ((self.choice < 0).tolist(), self.paid.sum()) < (left_out, paid.sum()):
                 break
-            self.choice, self.paid = before
+            self.choice, self.paid = choice, paid
         return len(tried)

@@ -31,9 +31,15 @@ def boxes(centres: Array, halves: Array) -> Shapes:
     return Shapes(centres, halves, nowhere, nowhere)
 
 
+def distance_to_box(place: Array, centre: Array, half: Array) -> Array:
+    outside = (abs(place - centre) - half).clip(min=0)
+    return np.hypot(outside[..., 0], outside[..., 1])
+
+
 def clashes(a: Shapes, b: Shapes) -> Array:
     apart = abs(a.centre - b.centre) >= a.half + b.half
-    return ~(apart[..., 0] | apart[..., 1]) | _leader_hits(a, b) | _leader_hits(b, a)
+    overlap = ~(apart[..., 0] | apart[..., 1])
+    return overlap | _leader_hits(a, b) | _leader_hits(b, a) | _leaders_cross(a, b)
 
 
 def _leader_hits(leader: Shapes, box: Shapes) -> Array:
@@ -55,7 +61,7 @@ def _leader_hits(leader: Shapes, box: Shapes) -> Array:
     )
 
 
-def leaders_cross(a: Shapes, b: Shapes) -> Array:
+def _leaders_cross(a: Shapes, b: Shapes) -> Array:
     def straddles(line: Shapes, other: Shapes) -> Array:
         run = line.end - line.start
         first, second = (

@@ -50,6 +50,16 @@ _COMMANDS = str.maketrans(
 _SCRIPTS = {"textsuperscript": "[⁺⁻⁰¹²³⁴-⁹]+", "textsubscript": "[₀-₉₊₋]+"}
 
 
+def escape_around_math(text: str) -> str:
+    r"""
+    >>> print(escape_around_math(r"$b_1$ & \$5"))
+    $b_1$ \& \textdollar{}5
+    """
+    parts = re.split(r"((?<!\\)\$.*?(?<!\\)\$)", text)
+    parts[::2] = [escape(part.replace(r"\$", "$")) for part in parts[::2]]
+    return "".join(parts)
+
+
 def escape(text: str) -> str:
     r"""
     >>> print(escape("R&D | χ²"))

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from plotnine.exceptions import PlotnineError
 
 from ..data import values
 from ..data.arrays import Floats, Ints
-from ..data.refusals import MAX_LABELS
+from ..data.refusals import MAX_LABELS, suggestion
 from .aesthetics import at_stage, mentions
 from .layer_rows import LayerRows
 from .portion import COMPUTED, Portion
 
 DEFAULT_COUNT = 4
+#: Spelling is compared with no more names than this
+_MOST_SUGGESTED = 20_000
 
 
 def choose_rows(
@@ -27,7 +31,10 @@ def choose_rows(
     if "label" in rows.columns:
         texts = rows.aesthetics(portions, ["label"])["label"]
         eligible &= (texts.notna() & ~texts.isin([""])).to_numpy(dtype=bool)
-    if where is not None:
+    if (names := names_in(where)) is not None:
+        codes, known = _names_of(rows, portions)
+        eligible &= pd.Index(known).isin(names)[codes]
+    elif where is not None:
         condition = _evaluate(rows, portions, "where", where)
         if not np.isin(condition[~np.isnan(condition)], (0, 1)).all():
             raise PlotnineError(
@@ -71,6 +78,48 @@ def choose_rows(
     return result
 
 
+def as_text(label: Any) -> str:
+    if isinstance(label, tuple):
+        return ", ".join(map(as_text, label))
+    if isinstance(label, pd.Timestamp) and label == label.normalize():
+        return str(label.date())
+    return f"{label:.15g}" if isinstance(label, float) else str(label)
+
+
+def names_in(where: Any) -> list[str] | None:
+    """
+    The names that `where` lists, or None if it is no list.
+    """
+    if not pd.api.types.is_list_like(where):
+        return None
+    if len(where) > 2 and all(isinstance(name, bool | np.bool_) for name in where):
+        raise PlotnineError(
+            "where= takes a list of names, or a condition as a string, such as "
+            "'abs(y) > 3'."
+        )
+    return [as_text(name) for name in where]
+
+
+def check_names(rows: LayerRows, names: list[str]) -> None:
+    _, known = _names_of(rows, rows.portions)
+    for name in sorted(set(names).difference(known)):
+        raise PlotnineError(
+            f"where= names `{name}`, but no plotted row has that label. "
+            + suggestion(name, known[:_MOST_SUGGESTED])
+        )
+
+
+def _names_of(rows: LayerRows, portions: Sequence[Portion]) -> tuple[Ints, list[str]]:
+    """
+    Each row's code, and the text for each code.
+    """
+    labels: Any = rows.aesthetics(portions, ["label"]).get("label")
+    if labels is None:
+        labels = pd.Series(list(rows.names(portions)), dtype=object)
+    codes, distinct = pd.factorize(labels, use_na_sentinel=False)
+    return codes, [as_text(label) for label in distinct]
+
+
 def _default_importance(portion: Portion) -> Floats:
     if not portion.has_influence:
         return abs(portion.pull())
@@ -87,7 +136,8 @@ def _code(name: str, given: Any) -> tuple[str, bool]:
     code = late.get(name, given)
     if not isinstance(code, str):
         raise PlotnineError(
-            f"{name}= takes a column name or an expression, as a string."
+            f"{name}= takes a column name or an expression, as a string"
+            + (", or a list of names." if name == "where" else ".")
         )
     return code, not late
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 import string
 from collections.abc import Mapping
 from typing import Any
@@ -13,6 +14,7 @@ from plotnine.exceptions import PlotnineError
 from ..data.refusals import listing
 from ..models.inference import Test
 from .rounding import MINUS, fixed, to_precision_of
+from .summary_markup import as_text, is_in_math, italic
 
 _BOUNDS = ("conf_low", "conf_high")
 #: Those that need a single estimate
@@ -93,9 +95,10 @@ def fields_of_estimate(row: Mapping[str, float], error: float | None) -> Fields:
     return fields | {"partial_r": (row["partial_r"], fixed(row["partial_r"], 2))}
 
 
-def fill(template: str, fields: Fields) -> str:
+def fill(template: str, fields: Fields, parse: bool = False) -> str:
     """
     As `str.format`, but a field is only ever a name: no attributes, no indexing.
+    With `parse`, the template is mathtext.
     """
     pieces = []
     for literal, name, spec, _ in string.Formatter().parse(template):
@@ -114,10 +117,18 @@ def fill(template: str, fields: Fields) -> str:
                 "number instead, such as `p_value`, `conf_low` or `statistic`."
             )
         try:
-            pieces.append(format(number, spec).replace("-", MINUS) if spec else text)
+            text = format(number, spec).replace("-", MINUS) if spec else text
         except ValueError as error:
             raise _unreadable(template, error) from error
+        pieces.append(_marked_up(name, text, "".join(pieces)) if parse else text)
     return "".join(pieces)
+
+
+def _marked_up(name: str, text: str, before: str) -> str:
+    if name in ("term", "slice", "vcov"):
+        return as_text(text, before)
+    # In mathtext, a bare comma would have a space after it.
+    return re.sub(r",(?=\d)", "{,}", text) if is_in_math(before) else italic(text)
 
 
 def _unreadable(template: str, error: Exception) -> PlotnineError:

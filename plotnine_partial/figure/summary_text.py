@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 from plotnine.exceptions import PlotnineError
 
 from ..partials.kinds.added_variable import at_conditions
@@ -22,6 +24,7 @@ from .summary_fields import (
     fields_of_test,
     fill,
 )
+from .summary_markup import as_text, check_mathtext, italic
 from .titles import naming
 
 _MOST_LINES = 8
@@ -38,6 +41,8 @@ class Summary:
     portion: Portion
     term: str | None
     level: float
+    #: Whether the text is mathtext
+    parse: bool = False
 
     def __post_init__(self) -> None:
         self.partial, self.name = self.portion.partial, naming(self.rows.plan)
@@ -68,8 +73,20 @@ class Summary:
         elif {*OF_ONE_ESTIMATE, "slice"} & set(fields_in(template)):
             lines = self._each(template, error)
         else:
-            lines = [fill(template, self._whole(template))]
-        return f"{', '.join(names)}: " * bool(names) + "\n".join(lines)
+            lines = [fill(template, self._whole(template), self.parse)]
+        text = self._plain(f"{', '.join(names)}: ") * bool(names) + "\n".join(lines)
+        if self.parse:
+            check_mathtext(text)
+        return text
+
+    def _plain(self, text: str) -> str:
+        return as_text(text) if self.parse else text
+
+    def _styled(self, template: str) -> str:
+        return italic(template) if self.parse else template
+
+    def _line(self, template: str, fields: Fields) -> str:
+        return fill(self._styled(template), fields, self.parse)
 
     def _default(self, is_brief: bool, error: float | None) -> list[str]:
         partial, lead = self.partial, "{term}: " if self.term else ""
@@ -84,9 +101,9 @@ class Summary:
                 "partial R² = {partial_r2}", "first-stage F = {first_stage_f}"
             )
         if not (self.term or (self.columns and self.rows.plan.request.kind.SHOWS_TERM)):
-            lines = [fill("n = {n}", self._common(""))]
+            lines = [self._line("n = {n}", self._common(""))]
         elif list(self.slopes) == [""]:
-            lines = self._each(lead + _ESTIMATE + end, error)
+            lines = self._each(self._styled(lead + _ESTIMATE + end), error)
         elif 0 < len(self.slopes) <= _MOST_LINES:
             has_test = "interaction_p" in self._common("{interaction_p}")
             last = (
@@ -94,21 +111,22 @@ class Summary:
                 + "n = {n}"
             )
             lines = [
-                *self._each(_ESTIMATE + ", {p}", error),
-                fill(last, self._common(last)),
+                *self._each(self._styled(_ESTIMATE + ", {p}"), error),
+                self._line(last, self._common(last)),
             ]
         else:
-            lines = [fill("{test}" + end, self._whole(""))]
+            lines = [self._line("{test}" + end, self._whole(""))]
             notes.append(f"joint test of {self.name(self.term or partial.term)}")
         if partial.conditions and self.slopes and not self.term:
             notes.append(at_conditions(partial, self.name))
         if self.portion.index is not None and len(self.rows.portions) > 1:
             notes.append("one fit for all panels")
-        return [*lines, *(f"({note})" for note in notes)]
+        return [*lines, *(self._plain(f"({note})") for note in notes)]
 
-    def _each(self, template: str, error: float | None) -> list[str]:
+    @cached_property
+    def estimates(self) -> dict[str, dict[str, float]]:
         """
-        A line for each slice's slope, or else for each level's coefficient.
+        Each slice's slope, or else each level's coefficient.
         """
         fit, each = self.fit, self.slopes
         is_levels = all(
@@ -121,7 +139,10 @@ class Summary:
                 self.name(fit.design.names[c]): estimate_row(fit, [c], self.level)
                 for c in self.columns
             }
-        if not each:
+        return each
+
+    def _each(self, template: str, error: float | None) -> list[str]:
+        if not (each := self.estimates):
             raise PlotnineError(
                 f"format= asks for one estimate, but `{self.term or self.partial.term}`"
                 f" has {len(self.columns)} coefficients. Use {{test}} and {{p}} for "
@@ -130,10 +151,11 @@ class Summary:
         common = self._common(template)
         is_named = len(each) > 1 and "slice" not in fields_in(template)
         return [
-            f"{label}: " * is_named
+            self._plain(f"{label}: ") * is_named
             + fill(
                 template,
                 common | fields_of_estimate(row, error) | {"slice": (None, label)},
+                self.parse,
             )
             for label, row in each.items()
         ]
@@ -166,3 +188,23 @@ class Summary:
                     f"{name}_{part}": parts[part] for part in ("test", "p", "p_value")
                 }
         return fields
+
+
+def shared_errors(summaries: Sequence[Summary]) -> list[float | None]:
+    """
+    For each, the error to round by: one for all that have a term and a response
+    in common.
+    """
+    keys = [(s.term or s.partial.term, s.fit.outcome.name) for s in summaries]
+    together: dict[tuple[str, str], list[Summary]] = {}
+    for key, summary in zip(keys, summaries, strict=True):
+        together.setdefault(key, []).append(summary)
+    shared = {}
+    for key, alike in together.items():
+        if len(alike) == 1:
+            continue
+        found = (row["std_error"] for each in alike for row in each.estimates.values())
+        if errors := [error for error in found if 0 < error < np.inf]:
+            # One nearly exact fit must not give the others a string of digits.
+            shared[key] = max(min(errors), float(np.median(errors)) / 10)
+    return [shared.get(key) for key in keys]

@@ -61,7 +61,6 @@ class geom_partial_bins(curve_geom):
         "se": True,
         "level": None,
     }
-    INK = ("y", "ymin", "ymax")
     legend_key_size = staticmethod(geom_point.legend_key_size)
 
     @staticmethod

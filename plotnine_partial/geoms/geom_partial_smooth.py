@@ -50,7 +50,6 @@ class geom_partial_smooth(curve_geom):
         "linetype": "dashed",
         "size": 0.75,
     }
-    INK = ("y", "lower", "upper")
     COLOR_ON_DARK = "#FFB000"
     DEFAULT_PARAMS: dict[str, Any] = {
         **LAYER_PARAMS,

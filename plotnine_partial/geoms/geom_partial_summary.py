@@ -9,7 +9,7 @@ from ..data.refusals import check_choice
 from ..docstrings import documented
 from ..figure.layer_rows import Claims, LayerRows
 from ..figure.pieces import Pieces
-from ..figure.summary_text import Summary
+from ..figure.summary_text import Summary, shared_errors
 from ..hooks.bases import LAYER_PARAMS
 from ..hooks.ink import Ink
 from ..hooks.panels import Panel
@@ -25,6 +25,7 @@ class geom_partial_summary(text_geom):
     The panel's row of the regression table, in its emptiest corner.
 
     An interaction gets each slice's slope, and a spline or factor its joint test.
+    All panels use one corner, and the same decimals for the same term and response.
     If no corner is free, the vertical axis grows to make room, unless it has limits.
 
     Parameters
@@ -41,6 +42,10 @@ class geom_partial_summary(text_geom):
         The interval's confidence level. The default is that of the plot's band.
     corner : {"top right", "top left", "bottom right", "bottom left"}, optional
         Where to put the text, if not in the emptiest corner.
+    parse : bool, default False
+        Whether ``format`` is mathtext, as in ``"$b$ = {estimate}"``. Write its own
+        braces twice. Symbols such as *b*, *p* and *n* are then italic in the
+        default text too, while the data's names and levels stay as they are.
 
     Notes
     -----
@@ -57,6 +62,7 @@ class geom_partial_summary(text_geom):
         "term": None,
         "level": None,
         "corner": None,
+        "parse": False,
     }
 
     def check(self) -> None:
@@ -73,16 +79,19 @@ class geom_partial_summary(text_geom):
             by_segment=False,
         )
         term, level = self.params["term"], self.level(rows)
-        summaries = {
-            piece: Summary(rows, piece.portion, term, level) for piece in pieces
-        }
+        summaries = [
+            Summary(rows, piece.portion, term, level, self.params["parse"])
+            for piece in pieces
+        ]
         parts = [
-            (piece, {"label": [summary.text(self.params["format"])]})
-            for piece, summary in summaries.items()
+            (piece, {"label": [summary.text(self.params["format"], error)]})
+            for piece, summary, error in zip(
+                pieces, summaries, shared_errors(summaries), strict=True
+            )
         ]
         return Marks(pieces.frame(parts))
 
     def draw_partial(self, data: Columns, panel: Panel) -> None:
         blocks = [(row["label"], self.text_style(row, panel)) for row in records(data)]
         annotations = drawing.annotations.Annotations.of(panel.ax)
-        annotations.add_summary(blocks, self.params["corner"])
+        annotations.add_summary(blocks, self.params["corner"], self.params["parse"])

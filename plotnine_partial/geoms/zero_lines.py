@@ -20,7 +20,6 @@ class zero_lines_geom(curve_geom):
     DEFAULT_AES = {"alpha": 1, "color": "#8c8c8c", "linetype": "solid", "size": 0.3}
     DEFAULT_PARAMS: dict[str, Any] = LAYER_PARAMS
     COLOR_ON_DARK = "#d9d9d9"
-    INK = ()
 
     def marks(self, rows: LayerRows, claims: Claims, ink: Ink) -> Marks:
         pieces = Pieces(rows, (), by_slice=False, by_segment=False)

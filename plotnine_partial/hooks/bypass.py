@@ -14,7 +14,6 @@ from plotnine.scales.scale_identity import MapTrainMixin
 from ..data import values
 from ..figure.aesthetics import at_stage
 from ..figure.pieces import no_rows
-from .headroom import make_headroom
 from .position_scales import map_positions, train_positions
 
 #: A continuous scale maps up to this many values one by one, and a grid beyond
@@ -54,7 +53,6 @@ class Bypass:
         with np.errstate(all="ignore"):
             self.frames = [scales.transform_df(frame) for frame in self.frames]
         train_positions(self.frames, plot.layout, scales)
-        make_headroom(self.layers, self.frames, plot)
 
     def train(self, scales: Any) -> None:
         for _, frame, scale, ae in self._mapped(scales):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,14 @@ from .. import drawing
 from .tex_texts import TexTexts, legend_boxes
 
 
-def suit_formats(plot: Any) -> None:
+def suit_formats(plot: Any) -> Callable[[], None]:
+    """
+    Returns what to call again if the plot's texts change as it is saved.
+    """
     formats = _Formats(plot)
     plot.axs[0].add_artist(drawing.hooks.BeforeLayout(formats.begin))
     plot.axs[0].figure.add_artist(drawing.hooks.AtDepth(np.inf, formats.end))
+    return formats.begin
 
 
 class _Formats:

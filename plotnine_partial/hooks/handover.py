@@ -13,6 +13,7 @@ from ..figure.titles import DefaultTitle, shared_titles
 from .build import Build, passes_rows
 from .bypass import Bypass
 from .ink import Ink
+from .moved_points import numbered
 from .panel_axes import PanelAxes
 from .ratio_scale import ratio_scale
 from .roles import Marks, model_geom, model_stat
@@ -58,8 +59,8 @@ def _marks(build: Build, layer: Any, rows: LayerRows, ink: Ink) -> Marks:
     if isinstance(layer.stat, model_stat):
         rows = rows.thinned(layer.stat.params["sample"], build.claims)
     if isinstance(layer.geom, model_geom):
-        return layer.geom.marks(rows, build.claims, ink)
-    return Marks(stock_frame(rows, layer))
+        return numbered(layer.geom.marks(rows, build.claims, ink), rows, layer)
+    return numbered(Marks(stock_frame(rows, layer)), rows, layer)
 
 
 def _give(

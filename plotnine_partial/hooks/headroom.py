@@ -1,117 +1,82 @@
-"""Stretch a panel's vertical axis when no corner is free for its summary."""
+"""Learn the panels' real sizes before the layout, and make room for summaries."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-import pandas as pd
-from plotnine import coord_flip
-from plotnine.scales.scale_continuous import scale_continuous
-
-from ..data.arrays import Floats
-from .panels import runs
-from .position_scales import scale_numbers
-
-#: plotnine's default margin on each side of the data, as a share of its range
-_EXPANSION = 0.05
-_LARGEST_SHARE = 0.4
+from .. import drawing
+from . import plotnine_015
+from .vertical_view import VerticalView, vertical_views
 
 
-def make_headroom(layers: list[Any], frames: list[pd.DataFrame], plot: Any) -> None:
-    """
-    The panels have no size yet, so this works from a cautious estimate. The
-    text finds its corner later, at draw time.
-    """
-    texts = [
-        (layer.geom, f)
-        for layer, f in zip(layers, frames, strict=True)
-        if "label" in f and "x" not in f
-    ]
-    if not texts:
+def make_headroom(plot: Any, suit_format: Callable[[], None]) -> None:
+    if not any(map(drawing.annotations.Annotations.on, plot.axs)):
         return
-    layout = plot.layout
-    across, up = "yx" if isinstance(plot.coordinates, coord_flip) else "xy"
-    vertical, horizontal = (
-        getattr(layout, f"panel_scales_{axis}") for axis in (up, across)
-    )
-    if not isinstance(vertical[0], scale_continuous):
-        return
-    ink = _ink_by_panel(layers, frames)
-    geom, frame = texts[0]
-    font = geom.aes_params.get("size", geom.DEFAULT_AES["size"])
-    for panel, rows in runs(frame["PANEL"]):
-        lines = "\n".join(frame["label"].iloc[rows]).split("\n")
-        size = np.array([0.6 * max(map(len, lines)), 1.25 * len(lines)]) * font + 8
-        width, height = size / _panel_size(plot)
-        number = scale_numbers(layout, up)[panel - 1]
-        scale = horizontal[scale_numbers(layout, across)[panel - 1]]
-        if panel in ink and not vertical[number].is_empty():
-            places = [(xy[across], xy[up]) for xy in ink[panel]]
-            edge = _needed_edge(
-                places,
-                _ends(scale),
-                vertical[number].final_limits,
-                width,
-                min(height, _LARGEST_SHARE),
-            )
-            vertical.anchors.append((number, np.array([edge])))
-    vertical.learn()
+    rehearsal = _Rehearsal(plot, suit_format)
+    plot.axs[-1].add_artist(drawing.hooks.BeforeLayout(rehearsal))
 
 
-def _ink_by_panel(
-    layers: list[Any], frames: list[pd.DataFrame]
-) -> dict[int, list[dict[str, Floats]]]:
-    ink: dict[int, list[dict[str, Floats]]] = {}
-    for layer, frame in zip(layers, frames, strict=True):
-        if "x" in frame:
-            x = frame["x"]
-            x = x.cat.codes + 1 if x.dtype == "category" else x
-            for panel, rows in runs(frame["PANEL"]):
-                ink.setdefault(panel, []).extend(
-                    {"x": x.to_numpy()[rows], "y": frame[name].to_numpy()[rows]}
-                    for name in layer.geom.INK
-                    if name in frame
-                )
-    return ink
-
-
-def _panel_size(plot: Any) -> Floats:
-    grid = plot.layout.layout[["COL", "ROW"]].max().to_numpy()
-    text = plot.theme.getp(("text", "size"), 11)
-    has_legend = len(plot.scales.non_position_scales()) > 0
-    margins = text * np.array([2.5 + 7 * has_legend, 2.5])
-    gutters = text * np.array([2, 3 if grid.prod() > 1 else 1.5])
-    size = (72 * np.array(plot.theme.getp("figure_size")) - margins) / grid - gutters
-    return np.maximum(size, 1)
-
-
-def _ends(scale: Any) -> tuple[float, float]:
-    if isinstance(scale, scale_continuous):
-        return scale.final_limits
-    return 0.5, len(scale.final_limits) + 0.5
-
-
-def _needed_edge(
-    places: list[tuple[Floats, Floats]],
-    sides: tuple[float, float],
-    ends: tuple[float, float],
-    width: float,
-    height: float,
-) -> float:
+class _Rehearsal:
     """
-    The value that the scale must take in, for the corner that needs the least.
+    Runs plotnine's layout with text measured from its outlines, so that every
+    format gets the same sizes. The layout proper follows, and sees the new ticks.
     """
-    (left, right), (low, high) = sides, ends
-    reach = (width * (1 + 2 * _EXPANSION) - _EXPANSION) * (right - left)
-    clear = 1 + _EXPANSION - height * (1 + 2 * _EXPANSION)
-    options = []
-    for is_left in (False, True):
-        under = [
-            y[x <= left + reach if is_left else x >= right - reach] for x, y in places
+
+    def __init__(self, plot: Any, suit_format: Callable[[], None]) -> None:
+        self.figure, self.suit_format = plot.axs[0].figure, suit_format
+        self.views: list[VerticalView] = vertical_views(plot)
+        self._done_for: tuple[Any, ...] = ()
+
+    def __call__(self) -> None:
+        from matplotlib.layout_engine import PlaceHolderLayoutEngine
+
+        # The last plot of a composition acts for all, as they share a layout.
+        plots = [
+            artist.action
+            for ax in self.figure.axes
+            for artist in ax.artists
+            if isinstance(getattr(artist, "action", None), _Rehearsal)
         ]
-        top = max(np.nanmax(y, initial=low) for y in under)
-        bottom = min(np.nanmin(y, initial=high) for y in under)
-        options += [((top - low) / clear, 1), ((high - bottom) / clear, -1)]
-    span, direction = min(options, key=lambda option: option[0])
-    return max(low + span, high) if direction > 0 else min(high - span, low)
+        # savefig's second pass has no layout, and may have cropped the figure.
+        is_final = isinstance(self.figure.get_layout_engine(), PlaceHolderLayoutEngine)
+        if self is not plots[-1] or (is_final and self._done_for):
+            return
+        if self._done_for != self._geometry():
+            self._arrange(plots)
+            self._done_for = self._geometry()
+
+    def _geometry(self) -> tuple[Any, ...]:
+        views = (ax.viewLim.bounds for ax in self.figure.axes)
+        is_tex = drawing.metrics.is_set_by_tex(self.figure)
+        return (*self.figure.get_size_inches(), is_tex, *views)
+
+    def _arrange(self, plots: list[_Rehearsal]) -> None:
+        views = [view for plot in plots for view in plot.views]
+        panels = [panel for view in views for panel in view.panels]
+        if any([view.reset() for view in views]):
+            for plot in plots:
+                plot.suit_format()
+        with drawing.metrics.measuring(self.figure):
+            if not self._measure(panels):
+                return
+            for panel in panels:
+                for summary in panel.summaries.values():
+                    summary.measure()
+            grown = [p for p in plots if drawing.corners.place_summaries(p.views)]
+        for plot in grown:
+            plot.suit_format()
+        if grown and any(panel.labels for panel in panels):
+            with drawing.metrics.measuring(self.figure):
+                self._measure(panels)  # the new ticks can be wider
+
+    def _measure(self, panels: list[Any]) -> bool:
+        if engine := self.figure.get_layout_engine():
+            try:
+                with plotnine_015.keeping_strips(self.figure):
+                    engine.execute(self.figure)
+            except ValueError:  # as in Figure.draw: the figure is too small
+                pass
+        for panel in panels:
+            panel.size = panel.present_size()
+        return all(min(panel.size) > 0 for panel in panels)

@@ -16,6 +16,8 @@ from .build import Build, no_model
 from .bypass import Bypass
 from .formats import suit_formats
 from .handover import hand_over
+from .headroom import make_headroom
+from .moved_points import follow_moved_points
 
 if TYPE_CHECKING:
     from plotnine import ggplot
@@ -121,8 +123,9 @@ class PartialLayers(Layers):
         self._bypass.release(self._plot.layout)
 
     def draw(self, layout: Any, coord: Any) -> None:
+        follow_moved_points(self)
         super().draw(layout, coord)
-        suit_formats(self._plot)
+        make_headroom(self._plot, suit_formats(self._plot))
 
 
 def build_of(plot: Any) -> Build:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import pandas as pd
@@ -14,6 +16,20 @@ def repeat_weights(frame: pd.DataFrame) -> None:
     """
     if plotnine.__version__.startswith("0.15"):
         frame["weights"] = frame["weight"]
+
+
+@contextmanager
+def keeping_strips(figure: Any) -> Iterator[None]:
+    """
+    Its layout evens out the strips, and a second run would undo that.
+    """
+    patches: list[Any] = [getattr(artist, "patch", None) for artist in figure.artists]
+    before = {patch: patch.expand for patch in patches if hasattr(patch, "expand")}
+    try:
+        yield
+    finally:
+        for patch, expand in before.items():
+            patch.expand = expand
 
 
 def forget_drawing(plot: Any) -> None:

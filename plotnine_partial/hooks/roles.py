@@ -21,6 +21,8 @@ from .panels import Panel, runs
 
 #: The rows of one panel: numpy arrays, and categoricals for colours and shapes
 Columns = dict[str, Any]
+#: The column by which a label finds its point again, after a position has moved it
+ROW_NUMBER = "row_number"
 
 
 @dataclass(frozen=True)
@@ -62,8 +64,6 @@ class model_geom(geom):
     #: Whether it draws a mark for each point, and so for each group of `collapse=`
     MARKS_POINTS = True
     COLOR_ON_DARK = "white"
-    #: The heights that a summary must keep clear of
-    INK: tuple[str, ...] = ("y",)
 
     def claim(self, rows: LayerRows) -> Marks | None:
         """

@@ -32,7 +32,9 @@ class TexTexts:
                     if isinstance(artist, drawing.annotations.Annotations)
                     else ()
                 ):
-                    self._change(text, drawing.tex.escape(text.get_text()))
+                    tex, has_math = drawing.tex, text.get_parse_math()
+                    escape = tex.escape_around_math if has_math else tex.escape
+                    self._change(text, escape(text.get_text()))
             for axis in (ax.xaxis, ax.yaxis):
                 ticks = axis.get_major_formatter()
                 is_tex = is_pgf or axis.majorTicks[0].label1.get_usetex()
