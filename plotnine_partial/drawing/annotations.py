@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -17,24 +18,19 @@ from .canvas import Array
 from .cloud import Cloud
 from .metrics import extent, is_set_by_tex, measuring, size_in_points
 from .obstacles import Obstacles
+from .panel_text import PanelText
 from .placement import Requests, place_labels
-from .shapes import boxes
+from .shapes import Shapes, boxes
 from .summary import Summary
 
 #: In points
 _DOT = 2.2
+_SMALL_FONT = 6.0
 #: Text of up to this many letters can stand in for a point that is not drawn
 _CODE_LENGTH = 4
 #: Formats differ by less than this share in the size that they give a panel
 _SIZE_TOLERANCE = 0.04
 _LUMINANCE = np.array([0.299, 0.587, 0.114])
-
-
-class PanelText(Text):
-    def draw(self, renderer: Any) -> None:
-        # savefig draws once for the layout, with the renderer's methods masked.
-        if "draw_text" not in vars(renderer):
-            super().draw(renderer)
 
 
 @dataclass
@@ -49,6 +45,8 @@ class Label:
     #: Whether its point is too faint to find, or not drawn at all
     needs_dot: bool
     colour: Any
+    #: The font size to try first, and the one for a panel that is too full
+    fonts: tuple[float, float]
 
 
 class Annotations(Artist):
@@ -96,6 +94,7 @@ class Annotations(Artist):
         rank: int,
         max_distance: float,
         needs_dot: bool,
+        may_shrink: bool,
         **style: Any,
     ) -> None:
         text = self._add_text(string, False, ha="center", va="center", **style)
@@ -114,8 +113,10 @@ class Annotations(Artist):
                 zorder=text.get_zorder(),
             )
             self.ax.add_collection(self.dots, autolim=False)
+        font = float(text.get_fontsize())
+        fonts = font, min(font, max(0.8 * font, _SMALL_FONT)) if may_shrink else font
         self.labels.append(
-            Label(text, anchor, rank, max_distance, needs_dot, text.get_color())
+            Label(text, anchor, rank, max_distance, needs_dot, text.get_color(), fonts)
         )
 
     def add_summary(
@@ -174,28 +175,13 @@ class Annotations(Artist):
         for label, is_in_view in zip(labels, in_view, strict=True):
             label.text.set_visible(bool(is_in_view))
             label.text.set_color(label.colour)
-        labels, anchors = [labels[i] for i in np.flatnonzero(in_view)], anchors[in_view]
+        labels, anchors = list(compress(labels, in_view)), anchors[in_view]
         self.leaders.set_segments([])
         if not labels:
             return 0, 0
 
         radii, fills = obstacles.markers_at(anchors)
-        is_dotted = np.array([label.needs_dot for label in labels])
-        is_code = np.array([len(k.text.get_text()) <= _CODE_LENGTH for k in labels])
-        requests = Requests(
-            anchors,
-            np.array([size_in_points(label.text) for label in labels]) / 2,
-            np.maximum(radii, np.where(is_dotted, _DOT / 2, 1)),
-            np.array([label.max_distance for label in labels]),
-            is_code
-            & (radii == 0)
-            & (obstacles.under("points", anchors, radii[:, None] + 1) == 0),
-        )
-        stacks = [s.box for s in self.summaries.values() if s.box is not None]
-        taken = np.reshape(obstacles.texts + stacks, (-1, 2, 2))
-        fixed = boxes(taken.mean(axis=1), np.ptp(taken, axis=1) / 2)
-        shapes, placed = place_labels(requests, fixed, obstacles)
-
+        shapes, placed = self._search(labels, anchors, radii)
         to_data = to_points.inverted()
         is_centred = placed & (shapes.centre == anchors).all(axis=1)
         for index, centre in enumerate(to_data.transform(shapes.centre)):
@@ -209,10 +195,37 @@ class Annotations(Artist):
         self.leaders.set_segments(list(np.stack(ends, axis=1)))
         self.leaders.set_color([labels[index].colour for index in led])
         if self.dots is not None:
-            dotted = [labels[i] for i in np.flatnonzero(is_dotted & ~is_centred)]
+            dotted = [k for k in compress(labels, ~is_centred) if k.needs_dot]
             self.dots.set_offsets(np.reshape([k.anchor for k in dotted], (-1, 2)))
             self.dots.set_facecolor([to_rgba(label.colour, 1) for label in dotted])
         return int((~placed).sum()), len(placed)
+
+    def _search(
+        self, labels: list[Label], anchors: Array, radii: Array
+    ) -> tuple[Shapes, Array]:
+        obstacles = self.obstacles()
+        stacks = [s.box for s in self.summaries.values() if s.box is not None]
+        taken = np.reshape(obstacles.texts + stacks, (-1, 2, 2))
+        fixed = boxes(taken.mean(axis=1), np.ptp(taken, axis=1) / 2)
+        for label in labels:
+            label.text.set_fontsize(label.fonts[0])
+        is_bare = (radii == 0) & (obstacles.under("points", anchors, np.ones(2)) == 0)
+        requests = Requests(
+            anchors,
+            np.array([size_in_points(label.text) for label in labels]) / 2,
+            np.maximum(radii, _DOT / 2),
+            np.array([label.max_distance for label in labels]),
+            is_bare & [len(k.text.get_text()) <= _CODE_LENGTH for k in labels],
+        )
+        shrinks = np.array([[label.fonts[1] / label.fonts[0]] for label in labels])
+        is_last_try = bool((shrinks == 1).all())
+        shapes, placed = place_labels(requests, fixed, obstacles, is_last_try)
+        if is_last_try or placed.all():
+            return shapes, placed
+        for label in labels:
+            label.text.set_fontsize(label.fonts[1])
+        requests.halves = requests.halves * shrinks
+        return place_labels(requests, fixed, obstacles, is_last_try=True)
 
     def _legible(self, colour: Any, fill: Array) -> Any:
         """

@@ -15,9 +15,9 @@ from .shapes import Shapes, clashes, distance_to_box
 LEADER_GAP = 3.5
 _SHORTEST_LEADER = 2.5
 #: Another marker rivals a label's own unless it is this much further away
-_CLEARLY_FURTHER = 2.0
+_CLEARLY_FURTHER = 3.0
 #: The clear space around a label's text, and the share that hinting can add to it
-_PADDING = np.array([1.2, 0.2])
+_PADDING = np.array([1.1, 0.4])
 _HINTING = np.array([0.04, 0.0])
 _GAPS = np.array([0.8, 4, 7, 10.5, 14.5, 19, 24, 29, 34, 42, 52, 64, 82, 105, 135])
 _SLIDES = (-1, -0.7, -0.35, 0, 0.35, 0.7, 1)
@@ -33,7 +33,7 @@ _COVERING_A_POINT = 300.0
 _NEAR_OTHER_POINTS = 3.0
 _COVERING_A_LINE = 220.0
 _HAVING_A_LEADER = 3.0
-_PASSING_A_POINT = 18.0
+_PASSING_A_POINT = 60.0
 _CROSSING_A_LINE = 6.0
 
 
@@ -54,17 +54,19 @@ class Requests:
 
 
 def place_labels(
-    requests: Requests, fixed: Shapes, obstacles: Obstacles
+    requests: Requests, fixed: Shapes, obstacles: Obstacles, is_last_try: bool
 ) -> tuple[Shapes, Array]:
     """
-    Returns each label's box and leader, and whether it found room.
+    Returns each label's box and leader, and whether it found room. Unless this
+    is the last try, the search gives up early on a panel that is too full.
     """
     candidates, cost = _candidates(requests, obstacles)
     for index in range(len(fixed.centre)):
         cost[clashes(candidates, fixed[index])] = np.inf
     search = Search(candidates, cost.round(5))
-    search.run()
-    return candidates[np.arange(len(cost)), search.choice], search.choice >= 0
+    search.run(is_last_try)
+    chosen = search.candidates[np.arange(len(cost)), search.choice]
+    return chosen, search.choice >= 0
 
 
 def _centres(requests: Requests, half: Array, panel: Array) -> tuple[Array, Array]:
@@ -121,14 +123,8 @@ def _candidates(requests: Requests, obstacles: Obstacles) -> tuple[Shapes, Array
     cost[~is_inside.all(axis=-1)] = np.inf
     # A label hides another's point only if it has nowhere else to go.
     has_other = (np.isfinite(cost) & ~hides_named).any(axis=1, keepdims=True)
-    hides_named[:, 0] = False
     cost[hides_named & has_other] = np.inf
-
-    # Most places are ruled out by now, and the search need not carry them.
-    count = max(np.isfinite(cost).sum(axis=1).max(), 1)
-    kept = np.argsort(np.isinf(cost), axis=1, kind="stable")[:, :count]
-    at = np.arange(len(cost))[:, None], kept
-    return Shapes(centre, half, start, end)[at], cost[at]
+    return Shapes(centre, half, start, end), cost
 
 
 def _rivals(
@@ -158,7 +154,7 @@ def _rivals(
         named[: len(obstacles.centres)] = False
         offsets = abs(markers[named, None] - centres[label])
         hides_named[label] = (
-            (offsets[..., 0] < half[0] + 1) & (offsets[..., 1] < half[1] + 0.5)
+            (offsets[..., 0] < half[0] + 2) & (offsets[..., 1] < half[1] + 1)
         ).any(axis=0)
     return has_rival, hides_named
 

@@ -14,6 +14,7 @@ _LEFT_OUT = 1e6
 #: The search is bounded by a count of trials, never by a clock
 _TRIALS = 400
 _EVICTIONS = 600
+_FEW_EVICTIONS = 40
 
 
 class Search:
@@ -22,23 +23,32 @@ class Search:
     """
 
     def __init__(self, candidates: Shapes, cost: Array) -> None:
-        self.candidates, self.cost = candidates, cost
+        # Most places are ruled out, and the rest go cheapest first.
+        self._counts = np.isfinite(cost).sum(axis=1).tolist()
+        order = np.argsort(cost, axis=1, kind="stable")[:, : max(1, *self._counts)]
+        rows = np.arange(len(cost))[:, None]
+        self.candidates, self.cost = candidates[rows, order], cost[rows, order]
         self.choice = np.full(len(cost), -1)
         self.paid = np.full(len(cost), _LEFT_OUT)
-        self.low = np.fmin(candidates.centre - candidates.half, candidates.start).min(
-            axis=1
-        )
-        self.high = np.fmax(candidates.centre + candidates.half, candidates.start).max(
-            axis=1
-        )
-        self.ideal = cost.min(axis=1)
-        self._known: dict[tuple[int, int, int], Array] = {}
+        self.ideal = self.cost[:, 0]
+        self._each = [self.candidates[label] for label in range(len(cost))]
 
-    def run(self) -> None:
+        kept = self.candidates
+        low = np.fmin(kept.centre - kept.half, kept.start).min(axis=1)
+        high = np.fmax(kept.centre + kept.half, kept.start).max(axis=1)
+        near = ((low[:, None] < high) & (high[:, None] > low)).all(axis=2)
+        np.fill_diagonal(near, False)
+        self._near = [np.flatnonzero(row).tolist() for row in near]
+        self._hits: dict[tuple[int, int, int], Array] = {}
+        self._bits: dict[tuple[int, int, int], int] = {}
+
+    def run(self, is_last_try: bool) -> None:
         self._place_the_uncontested()
         for label in np.flatnonzero(self.choice < 0).tolist():
             self._settle(label)
-        self._make_room(_EVICTIONS)
+        self._make_room(_EVICTIONS if is_last_try else _FEW_EVICTIONS)
+        if not is_last_try and (self.choice < 0).any():
+            return
         self._give_precedence()
         trials = _TRIALS
         for _ in range(4):
@@ -110,41 +120,42 @@ class Search:
     def _state(self) -> tuple[list[bool], Array, Array]:
         return (self.choice < 0).tolist(), self.choice.copy(), self.paid.copy()
 
+    def _neighbours(self, label: int) -> list[tuple[int, int, int]]:
+        """
+        For each placed label within reach, the key to the candidates that it hits.
+        """
+        choice = self.choice.tolist()
+        keys = [(label, k, choice[k]) for k in self._near[label] if choice[k] >= 0]
+        if new := [key for key in keys if key not in self._hits]:
+            _, rows, columns = np.array(new).T
+            hits = clashes(
+                self._each[label], self.candidates[rows[:, None], columns[:, None]]
+            )
+            packed = np.packbits(hits, axis=1, bitorder="little")
+            for key, row, bits in zip(new, hits, packed, strict=True):
+                self._hits[key] = row
+                self._bits[key] = int.from_bytes(bits.tobytes(), "little")
+        return keys
+
     def _options(self, label: int) -> tuple[Array, Array, Array]:
         """
         The placed neighbours, which of them each candidate hits, and its cost.
         """
-        placed = np.flatnonzero(self.choice >= 0)
-        placed = placed[placed != label]
-        near = (
-            (self.low[placed] < self.high[label])
-            & (self.high[placed] > self.low[label])
-        ).all(axis=1)
-        others = placed[near]
-        keys = [
-            (label, other, at)
-            for other, at in zip(
-                others.tolist(), self.choice[others].tolist(), strict=True
-            )
-        ]
-        if new := [key for key in keys if key not in self._known]:
-            _, rows, columns = zip(*new, strict=True)
-            theirs, own = (
-                self.candidates[rows, columns][:, None],
-                self.candidates[label],
-            )
-            self._known.update(zip(new, clashes(own, theirs), strict=True))
-        if not keys:
-            return others, np.zeros((0, self.cost.shape[1]), bool), self.cost[label]
-        return others, np.array([self._known[key] for key in keys]), self.cost[label]
+        keys, cost = self._neighbours(label), self.cost[label]
+        hits = np.array([self._hits[key] for key in keys], bool).reshape(-1, len(cost))
+        return np.array([key[1] for key in keys], int), hits, cost
 
     def _settle(self, label: int) -> None:
-        _, hits, cost = self._options(label)
-        cost = np.where(hits.any(axis=0), np.inf, cost)
-        best = int(cost.argmin())
-        is_free = np.isfinite(cost[best])
+        """
+        Take the cheapest free place: the lowest bit that no neighbour has set.
+        """
+        blocked = 0
+        for key in self._neighbours(label):
+            blocked |= self._bits[key]
+        best = (~blocked & (blocked + 1)).bit_length() - 1
+        is_free = best < self._counts[label]
         self.choice[label], self.paid[label] = (
-            (best, cost[best]) if is_free else (-1, _LEFT_OUT)
+            (best, self.cost[label, best]) if is_free else (-1, _LEFT_OUT)
         )
 
     def _push_in(self, label: int) -> int:

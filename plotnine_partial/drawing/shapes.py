@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,17 @@ class Shapes:
     start: Array
     end: Array
 
+    @cached_property
+    def parts(self) -> tuple[Array, Array, Array]:
+        """
+        As complex numbers: the box's centre, the leader's, and half of its run.
+        """
+        centre, start, end = (
+            np.ascontiguousarray(xy, float).view(complex)[..., 0]
+            for xy in (self.centre, self.start, self.end)
+        )
+        return centre, (start + end) / 2, (end - start) / 2
+
     def __getitem__(self, key: Any) -> Shapes:
         return Shapes(self.centre[key], self.half[key], self.start[key], self.end[key])
 
@@ -37,38 +49,40 @@ def distance_to_box(place: Array, centre: Array, half: Array) -> Array:
 
 
 def clashes(a: Shapes, b: Shapes) -> Array:
-    apart = abs(a.centre - b.centre) >= a.half + b.half
-    overlap = ~(apart[..., 0] | apart[..., 1])
-    return overlap | _leader_hits(a, b) | _leader_hits(b, a) | _leaders_cross(a, b)
+    """
+    Whether the boxes overlap, a leader meets the other's box, or the leaders cross.
+    """
+    # Arithmetic on complex numbers takes half the calls of x and y apart.
+    a_box, a_middle, a_run = a.parts
+    b_box, b_middle, b_run = b.parts
+    apart, between = a_box - b_box, b_middle - a_middle
+    overlap = (abs(apart.real) < a.half[..., 0] + b.half[..., 0]) & (
+        abs(apart.imag) < a.half[..., 1] + b.half[..., 1]
+    )
+    span = abs(_cross(a_run, b_run))
+    crossed = (abs(_cross(a_run, between)) < span) & (
+        abs(_cross(b_run, between)) < span
+    )
+    return (
+        overlap
+        | crossed
+        | _leader_hits(a_middle - b_box, a_run, b.half)
+        | _leader_hits(b_middle - a_box, b_run, a.half)
+    )
 
 
-def _leader_hits(leader: Shapes, box: Shapes) -> Array:
+def _cross(first: Array, second: Array) -> Array:
+    return (first.conj() * second).imag
+
+
+def _leader_hits(offset: Array, run: Array, half: Array) -> Array:
     """
     A segment meets a box unless x, y or its own normal separates them.
     """
-    middle, run = (leader.start + leader.end) / 2, (leader.end - leader.start) / 2
-    dx, dy = middle[..., 0] - box.centre[..., 0], middle[..., 1] - box.centre[..., 1]
-    run_x, run_y, width, height = (
-        run[..., 0],
-        run[..., 1],
-        box.half[..., 0],
-        box.half[..., 1],
-    )
+    width, height = half[..., 0], half[..., 1]
+    across, up = abs(run.real), abs(run.imag)
     return (
-        (abs(dx) < width + abs(run_x))
-        & (abs(dy) < height + abs(run_y))
-        & (abs(run_x * dy - run_y * dx) <= width * abs(run_y) + height * abs(run_x))
+        (abs(offset.real) < width + across)
+        & (abs(offset.imag) < height + up)
+        & (abs(_cross(run, offset)) <= width * up + height * across)
     )
-
-
-def _leaders_cross(a: Shapes, b: Shapes) -> Array:
-    def straddles(line: Shapes, other: Shapes) -> Array:
-        run = line.end - line.start
-        first, second = (
-            run[..., 0] * (tip[..., 1] - line.start[..., 1])
-            - run[..., 1] * (tip[..., 0] - line.start[..., 0])
-            for tip in (other.start, other.end)
-        )
-        return first * second < 0
-
-    return straddles(a, b) & straddles(b, a)

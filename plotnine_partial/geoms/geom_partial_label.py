@@ -57,7 +57,8 @@ class geom_partial_label(text_geom):
     Notes
     -----
     The text is the ``label`` aesthetic, or else the row's index. The default size
-    follows the theme's tick labels.
+    follows the theme's tick labels, and shrinks toward 6 points before any label
+    is dropped.
 
     {aesthetics}
     """
@@ -102,6 +103,7 @@ class geom_partial_label(text_geom):
         frame = frame.assign(
             label=pd.Series([as_text(text) for text in texts], dtype=object),
             rank=ranks,
+            has_own_size="size" in frame,
             needs_dot=not rows.draws_points
             or sum(map(len, rows.portions)) > _FAINT_POINTS,
         )
@@ -120,6 +122,7 @@ class geom_partial_label(text_geom):
                 row["rank"],
                 self.params["max_distance"],
                 row["needs_dot"],
+                may_shrink=not ("size" in self.aes_params or row["has_own_size"]),
                 **self.text_style(row, panel),
             )
 

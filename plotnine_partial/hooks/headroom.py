@@ -54,7 +54,7 @@ class _Rehearsal:
     def _arrange(self, plots: list[_Rehearsal]) -> None:
         views = [view for plot in plots for view in plot.views]
         panels = [panel for view in views for panel in view.panels]
-        if any([view.reset() for view in views]):
+        if sum(view.reset() for view in views):
             for plot in plots:
                 plot.suit_format()
         with drawing.metrics.measuring(self.figure):
