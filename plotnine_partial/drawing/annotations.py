@@ -171,7 +171,7 @@ class Annotations(Artist):
         labels = sorted(self.labels, key=lambda label: label.rank)
         to_points = self.ax.transData + obstacles.to_points
         anchors = to_points.transform([label.anchor for label in labels]).round(6)
-        in_view = ((anchors >= -1e-6) & (anchors <= self.size + 1e-6)).all(axis=1)
+        in_view: Any = ((anchors >= 0) & (anchors <= self.size)).all(axis=1)
         for label, is_in_view in zip(labels, in_view, strict=True):
             label.text.set_visible(bool(is_in_view))
             label.text.set_color(label.colour)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
@@ -35,7 +37,7 @@ def set_vertical_view(ax: Axes, limits: tuple[float, float]) -> None:
     """
     Rules, shaded spans, rugs and notes that stood on an edge move with it.
     """
-    to_shares = ax.transLimits.frozen()
+    to_shares: Any = ax.transLimits.frozen()
     ax.set_ylim(limits)
 
     def carry(vertices: Array) -> None:

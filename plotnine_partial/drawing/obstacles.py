@@ -21,7 +21,7 @@ _RING = np.exp(2j * np.pi * np.arange(12) / 12)
 #: The cell of the grid of curves' directions, and the cells that count as near
 _COARSE = 2
 _AROUND = np.mgrid[-2:3, -2:3].reshape(2, -1).T
-_PARALLEL = np.radians(22)
+_PARALLEL = np.radians(30)
 _MOST_CURVES = 12
 
 
@@ -63,7 +63,7 @@ class Obstacles:
                 kind = "rules" if isinstance(artist, Rug) else "points"
                 self._ink[kind].append(self._markers(artist))
             elif isinstance(artist, LineCollection | PolyCollection):
-                transform = (artist.get_transform() + self.to_points).frozen()
+                transform: Any = (artist.get_transform() + self.to_points).frozen()
                 paths = [
                     transform.transform(path.vertices) for path in artist.get_paths()
                 ]

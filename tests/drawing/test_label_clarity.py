@@ -102,7 +102,8 @@ def test_every_format_has_the_same_layout(crowd):
 
 def test_the_least_important_go_first():
     data = pd.DataFrame({"x": [0] * 30 + [-1, 1], "y": [0] * 30 + [-1, 1.5]})
-    plot = added(data.assign(worth=-data.index), "x", "y", controls=None)
+    data = data.assign(worth=-data.index).rename(index="{:02}".format)
+    plot = added(data, "x", "y", controls=None)
     ax = panel(plot + geom_partial_label(n=32, by="worth", max_distance=10))
     *piled, low, high = sorted(map(int, shown(ax)))
     assert (low, high) == (30, 31)
@@ -113,25 +114,24 @@ def test_the_least_important_go_first():
 @pytest.mark.parametrize(
     "position",
     [
-        p9.position_jitter(15, 1),
-        p9.position_nudge(30, 2),
-        p9.position_dodge(40),
+        p9.position_jitter(0.2, 1),
+        p9.position_nudge(0.1, 2),
+        p9.position_dodge(0.5),
     ],
 )
 @pytest.mark.parametrize("is_stock", [False, True])
-@pytest.mark.filterwarnings("ignore:.*overlapping")
 def test_labels_follow_moved_points(cars, position, is_stock):
-    mapping = {"color": "factor(am)", "size": "qsec"}
+    mapping = {"color": "factor(vs)", "size": "qsec"}
     if is_stock:
-        plot = whole(cars, points=False)
+        plot = whole(cars, "am", controls=None, points=False)
         plot += p9.geom_point(aes(**mapping), position=position)
     else:
-        plot = added(cars, mapping=mapping, position=position)
+        plot = added(cars, "am", mapping=mapping, controls=None, position=position)
     plot += geom_partial_label(by="qsec", n=1, max_distance=6)
     ax = panel(plot + p9.scale_size(range=(0.5, 1)), width=9, height=7, dpi=288)
     cloud = max(clouds(ax), key=lambda cloud: cloud.get_sizes().max())
     own = np.asarray(cloud.get_offsets())[cloud.get_sizes().argmax()]
-    assert not np.allclose(own, residuals(cars)[cars.qsec.argmax()])
+    assert not np.allclose(own, residuals(cars, "am", controls="1")[cars.qsec.argmax()])
     (text,) = shown(ax).values()
     assert gaps(text, ax.transData.transform(own)) <= 6
 

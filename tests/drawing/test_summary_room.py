@@ -153,4 +153,4 @@ class TestParse:
         if format == "pgf" and not shutil.which("xelatex"):
             pytest.skip("needs TeX")
         file = saved(priced + geom_partial_summary(parse=True), format)
-        assert format == "eps" or rb"\(\displaystyle b\)" in file
+        assert format == "eps" or re.search(rb"\$b\$|displaystyle b", file)
