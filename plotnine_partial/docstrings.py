@@ -52,6 +52,9 @@ add_means : bool, default False
 collapse : str, optional
     A column whose groups' weighted means are the points. The line and band stay
     those of the rows.
+dictionary : dict, optional
+    Names for variables and levels in titles, strips, legends and summaries, as in
+    ``{"wt": "Weight (1000 lb)"}``.
 sample : int, optional
     Draw a seeded sample of this many points in each panel. The fit and the
     other layers still use every row.
@@ -89,6 +92,8 @@ points, line, band, smooth : bool or dict
     ``False`` leaves the part out. A dict restyles it, as in
     ``line={"color": "black"}``, ``band={"fill": "grey", "alpha": 0.3}`` or
     ``smooth={"span": 0.4}``. Aesthetics given to the layer itself style the points.
+    Unless they are asked for, styled or mapped, the points are left out where another
+    layer draws them, and are bins in a binomial, count or Cox model of over 200 rows.
 level : float, default 0.95
     The band's confidence level.
 zero_lines : bool or dict, default False

@@ -162,8 +162,10 @@ def _fit(build: Build) -> Rows:
 
 def _bins(build: Build) -> Rows:
     for layer, rows in build.rows.items():
-        if isinstance(layer.geom, geom_partial_bins):
-            return _of_pieces(layer.geom.binned(rows)[1])
+        if isinstance(layer.geom, geom_partial_bins) and (
+            parts := layer.geom.binned(rows)[1]
+        ):
+            return _of_pieces(parts)
     raise PlotnineError("The plot has no bins. Add geom_partial_bins().")
 
 

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
 _QUOTED = re.compile(
     r"""\bQ\(\s*(?:"([^"]*)"|'([^']*)')\s*\)|`([^`]*)`|("[^"]*"|'[^']*')"""
+)
+_NAME = re.compile(
+    rf"{_QUOTED.pattern}|(?<![\w.])[^\W\d²³][^\W²³]*\b(?!\()|(?<![\w.])[^\W\d²³][^\W²³]*(?=[²³])"
 )
 _POWERS = {"2": "²", "3": "³"}
 
@@ -97,23 +101,41 @@ def canonical(name: str) -> str:
     return ":".join(sorted(re.sub(r"^I\((.*)\)$", r"\1", name).split(":")))
 
 
-def readable(name: str, columns: Container[str] = ()) -> str:
+@dataclass(frozen=True)
+class Naming:
     """
-    A term or coefficient without its code. A column's name is left alone.
+    From a term or coefficient to what the reader sees. A column's name is no code.
 
-    >>> readable("np.log(wt)"), readable("I(hp ** 2)"), readable("C(cyl)[T.6]:am")
+    >>> PLAIN("np.log(wt)"), PLAIN("I(hp ** 2)"), PLAIN("C(cyl)[T.6]:am")
     ('log(wt)', 'hp²', 'cyl = 6 \u00d7 am')
+    >>> Naming(dictionary={"wt": "Weight"})("np.log(wt)")
+    'log(Weight)'
     """
-    if name in columns:
-        return name
-    if len(parts := factors_of(name)) > 1:
-        return " \u00d7 ".join(readable(part, columns) for part in parts)
-    if level := re.fullmatch(r"(.+?)(?:\[T\.(.*)\]|::(.*))", name):
-        return f"{readable(level[1], columns)} = {level[2] or level[3]}"
-    name = _requoted(factor_argument(name) or name, str)
-    name = re.sub(r"^I\((.*)\)$", r"\1", name)
-    name = re.sub(r"\s*\*\*\s*([23])(?![\d.])", lambda m: _POWERS[m[1]], name)
-    return re.sub(r"\b(np|numpy|pd)\.(?=\w+\()", "", name)
+
+    columns: Container[str] = ()
+    dictionary: Mapping[str, str] = field(default_factory=dict)
+
+    def __call__(self, name: str) -> str:
+        if name in self.dictionary or name in self.columns:
+            return self.level(name)
+        if len(parts := factors_of(name)) > 1:
+            return " \u00d7 ".join(map(self, parts))
+        if level := re.fullmatch(r"(.+?)(?:\[T\.(.*)\]|::(.*))", name):
+            return f"{self(level[1])} = {self.level(level[2] or level[3] or '')}"
+        if (argument := factor_argument(name)) is not None:
+            return self(argument)
+        name = re.sub(r"^I\((.*)\)$", r"\1", name)
+        name = re.sub(r"\s*\*\*\s*([23])(?![\d.])", lambda m: _POWERS[m[1]], name)
+        name = re.sub(r"\b(np|numpy|pd)\.(?=\w+\()", "", name)
+        return _NAME.sub(
+            lambda m: m[4] or self.level(m[1] or m[2] or m[3] or m[0]), name
+        )
+
+    def level(self, text: str) -> str:
+        return self.dictionary.get(text, text)
+
+
+PLAIN = Naming()
 
 
 def short_numbers(numbers: np.ndarray) -> list[str]:

@@ -9,9 +9,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from . import annotations, flatten, hooks, marks, styles, tex
+    from . import annotations, flatten, hooks, marks, styles, tex, wrapping
 
-__all__ = ["annotations", "flatten", "hooks", "marks", "styles", "tex"]
+__all__ = ["annotations", "flatten", "hooks", "marks", "styles", "tex", "wrapping"]
 
 
 def __getattr__(name: str) -> Any:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,24 @@ class Markers:
     linewidths: Array
     faces: Array
     edges: Array
+    #: The rows that each marker stands for, if not one
+    counts: Array | None = None
+    #: Whether its opacity is only that of a lone marker, from which to shade by density
+    wants_shading: bool = False
+
+    @property
+    def colours(self) -> Array:
+        return self.faces if self.faces[0, 3] else self.edges
+
+    @cached_property
+    def is_shaded(self) -> bool:
+        """
+        An outline of another colour, or opacities that differ, would be lost.
+        """
+        if not self.wants_shading or np.ptp(self.colours[:, 3]):
+            return False
+        has_both = self.faces[0, 3] and self.edges[0, 3] and self.linewidths.any()
+        return not has_both or np.array_equal(self.faces, self.edges)
 
     @property
     def is_uniform(self) -> bool:

@@ -33,7 +33,15 @@ class Cloud(PathCollection):
     What `Axes.scatter` makes, but drawn in time that hardly grows with its size.
     """
 
-    def __init__(self, shape: Any, as_pixels: bool, **kwargs: Any) -> None:
+    def __init__(
+        self,
+        shape: Any,
+        as_pixels: bool,
+        is_shaded: bool = False,
+        counts: Array | None = None,
+        **kwargs: Any,
+    ) -> None:
+        self.is_shaded, self.counts = is_shaded, counts
         # matplotlib would rasterize at the figure's dpi, which is too low for print.
         self.as_pixels = kwargs.pop("rasterized", False) or as_pixels
         super().__init__([marker_path(shape)], **kwargs)
@@ -91,9 +99,14 @@ class Cloud(PathCollection):
                 self.get_paths()[0],
                 *styles,
             )
+            markers.counts, markers.wants_shading = (self.counts, self.is_shaded)
             self._last = key, rasterize(markers, width, height)
             if is_vector:
-                make_compressible(self._last[1], markers.is_uniform)
+                make_compressible(
+                    self._last[1],
+                    len(markers.colours) == 1
+                    and (markers.is_shaded or markers.is_uniform),
+                )
         context = renderer.new_gc()
         context.set_clip_rectangle(panel)
         if not is_vector:

@@ -16,14 +16,16 @@ _OPAQUE = 1 / 512
 _SIZE_STEPS = 8
 
 
-class _Palette:
+class Palette:
     """
     The stamps of all sizes and phases, end to end.
     """
 
-    def __init__(self, markers: Markers, canvas: Canvas) -> None:
+    def __init__(
+        self, markers: Markers, canvas: Canvas, which: Any = slice(None)
+    ) -> None:
         steps = [
-            np.rint(v * _SIZE_STEPS).astype(np.int64)
+            np.rint((v if len(v) == 1 else v[which]) * _SIZE_STEPS).astype(np.int64)
             for v in (markers.scales, markers.linewidths)
         ]
         base = steps[1].max() + 1
@@ -49,7 +51,7 @@ def composite(markers: Markers, canvas: Canvas) -> tuple[Array, Array]:
     """
     size = canvas.shape[0] * canvas.shape[1]
     light, paint = np.ones(size, np.float32), np.zeros((3, size), np.float32)
-    palette = _Palette(markers, canvas)
+    palette = Palette(markers, canvas)
     step = max(int(_CHUNK_FRAGMENTS / max(palette.lengths[palette.kinds].mean(), 1)), 1)
     hidden, since_check = np.zeros(size, bool), 0
     for stop in range(markers.count, 0, -step):
@@ -86,7 +88,7 @@ def composite(markers: Markers, canvas: Canvas) -> tuple[Array, Array]:
 
 def _blend(
     markers: Markers,
-    palette: _Palette,
+    palette: Palette,
     which: Array,
     entry: Array,
     target: Array,

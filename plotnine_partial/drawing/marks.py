@@ -16,6 +16,7 @@ from .bands import Band
 from .canvas import Array
 from .casing import Casing
 from .cloud import VECTOR_MARKERS, Cloud, Rug
+from .estimates import Estimates
 from .styles import compact, distinct, one_rgba, rgba
 
 #: From plotnine's sizes to points
@@ -51,6 +52,7 @@ def draw_points(data: Looks, panel: Surface) -> None:
         cloud = Cloud(
             shapes[code],
             as_pixels=panel.n_rows > VECTOR_MARKERS,
+            is_shaded="shaded" in rows and bool(rows["shaded"][0]),
             offsets=panel.xy(rows["x"], rows["y"]),
             offset_transform=panel.ax.transData,
             sizes=(compact(rows["size"]) + stroke) ** 2 * np.pi,
@@ -64,11 +66,11 @@ def draw_points(data: Looks, panel: Surface) -> None:
 
 
 def draw_rug(data: Looks, sides: str, length: float, panel: Surface) -> None:
-    ax = panel.ax
+    ax, ones = panel.ax, np.ones(len(data["size"]))
     for side in (
         sides.translate(str.maketrans("tblr", "rlbt")) if panel.is_flipped else sides
     ):
-        offsets, is_level = panel.xy(data["x"], data["y"]), side in "bt"
+        offsets, is_level = panel.xy(*[data.get(a, ones) for a in "xy"]), side in "bt"
         offsets[:, int(is_level)] = np.float64(side in "tr")
         rug = Rug(
             side,
@@ -149,16 +151,48 @@ def draw_guides(x: float, y: float, axes: str, look: Looks, panel: Surface) -> N
         ax.add_collection(guide, autolim=False)
 
 
-def draw_intervals(curve: Looks, colours: Array, size: Any, panel: Surface) -> None:
-    known = np.isfinite(curve["ymin"]) & (curve["ymin"] != curve["ymax"])
-    ends = [panel.xy(curve["x"][known], curve[end][known]) for end in ("ymin", "ymax")]
-    bars = LineCollection(
-        list(np.stack(ends, axis=1)),
-        colors=colours if len(colours) == 1 else colours[known],
-        linewidths=size * SIZE_FACTOR,
-        **panel.layering,
-    )
-    panel.ax.add_collection(bars, autolim=False)
+def draw_ranges(
+    curve: Looks,
+    colours: Array,
+    shape: Any,
+    size: Any,
+    stroke: float,
+    panel: Surface,
+    cased: bool = False,
+) -> None:
+    """
+    Estimates under any intervals. With no shape, the intervals alone.
+    """
+    intervals = np.empty((0, 2, 2))
+    if "ymin" in curve:
+        known = np.isfinite(curve["ymin"] + curve["ymax"]) & (
+            curve["ymin"] != curve["ymax"]
+        )
+        ends = [
+            panel.xy(curve["x"][known], curve[end][known]) for end in ("ymin", "ymax")
+        ]
+        intervals, width = np.stack(ends, axis=1), stroke * SIZE_FACTOR
+        bars = LineCollection(
+            list(intervals),
+            colors=colours if len(colours) == 1 else colours[known],
+            linewidths=width,
+            **panel.layering,
+        )
+        bars.set_zorder(bars.get_zorder() + 0.01)
+        panel.ax.add_collection(bars, autolim=False)
+    if shape is not None:
+        dots = Estimates(
+            shape,
+            colours,
+            intervals,
+            offsets=panel.xy(curve["x"], curve["y"]),
+            offset_transform=panel.ax.transData,
+            sizes=np.atleast_1d(size * SIZE_FACTOR) ** 2,
+            linewidths=0.6 if MarkerStyle(shape).is_filled() else 1,
+            path_effects=[Casing(1.2)] if cased else [],
+            **panel.layering,
+        )
+        panel.ax.add_collection(dots, autolim=False)
 
 
 def draw_estimates(

@@ -10,6 +10,7 @@ import pandas as pd
 
 from ..data import values
 from ..data.arrays import Floats
+from ..data.names import Naming
 from .portion import Portion
 from .titles import literal
 
@@ -24,7 +25,8 @@ class XAxis:
     #: An empty column with the dtype of the values that the scale takes
     template: pd.Series
     #: The scale, if it does not space numbers evenly
-    bent: Any = None
+    bent: Any
+    name: Naming
 
     def forward(self, x: Floats) -> Floats:
         """
@@ -94,7 +96,7 @@ class XAxis:
             raw = values.at_positions(x, self.template)
             if values.is_factor(raw):
                 raw = raw.cat.rename_categories(
-                    lambda v: literal(v) if isinstance(v, str) else v
+                    lambda v: literal(self.name.level(v)) if isinstance(v, str) else v
                 )
                 if name == "x" and (jitter := x - np.rint(x)).any():
                     frame["jitter"] = jitter

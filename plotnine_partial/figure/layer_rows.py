@@ -19,7 +19,16 @@ from .axis import XAxis
 from .collapsed import collapsed
 from .plan import Plan
 from .portion import COMPUTED, Portion
-from .titles import literal
+from .titles import slice_keys
+
+
+@dataclass(frozen=True)
+class Display:
+    #: Whether any layer draws the rows, and whether the partial layer does
+    rows: bool
+    own_rows: bool
+    #: Whether bins stand in for them
+    bins: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,9 +67,13 @@ class LayerRows:
     axes: Mapping[str, str]
     #: The aesthetics that the user mapped on this very layer
     own: Collection[str]
-    #: The confidence level of the plot's band, and whether the plot shows its rows
+    #: The confidence level of the plot's band
     level: float
-    draws_points: bool
+    display: Display
+
+    @property
+    def draws_points(self) -> bool:
+        return self.display.rows
 
     @cached_property
     def columns(self) -> dict[str, pd.Series]:
@@ -138,10 +151,12 @@ class LayerRows:
         if name in COMPUTED:
             return _joined([portion.computed(name) for portion in portions], float)
         if name == "slice":
-            every = (label for s in self.plan.interactions for label in s.labels())
-            levels = pd.Index(dict.fromkeys(every))
+            keys = slice_keys(self.plan)
+            levels = pd.Index(keys)
             codes = [_slice_positions(portion, levels) for portion in portions]
-            return pd.Categorical.from_codes(_joined(codes, int), levels.map(literal))
+            return pd.Categorical.from_codes(
+                _joined(codes, int), pd.Index(keys.values())
+            )
         subjects = self.plan.subjects
         names = {n: s.focus.term if name == "term" else n for n, s in subjects.items()}
         each = pd.Categorical(

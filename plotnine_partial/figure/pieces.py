@@ -16,7 +16,7 @@ from ..data.values import group_codes
 from .aesthetics import grouping_columns
 from .layer_rows import LayerRows
 from .portion import Portion
-from .titles import literal
+from .titles import slice_keys
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +55,7 @@ class Pieces:
     ) -> None:
         portions = rows.portions if portions is None else portions
         self._mapping, self._by_slice = {**rows.starting, **rows.late}, by_slice
-        self._by_segment = by_segment
+        self._by_segment, self._keys = by_segment, slice_keys(rows.plan)
         self._columns = rows.aesthetics(portions, aesthetics)
         self._grouping = grouping_columns(self._columns) if by_group else []
         self._codes = {
@@ -122,7 +122,7 @@ class Pieces:
             own = looks.get(code, found[0].aesthetics) | self._held_moderators(
                 portion, code
             )
-            own |= {ae: literal(label) for ae in own if self._maps(ae, "slice")}
+            own |= {ae: self._keys[label] for ae in own if self._maps(ae, "slice")}
             yield from (Piece(part, code, n, 1, own) for n, part in parts.items())
 
     def _maps(self, aesthetic: str, name: str) -> bool:

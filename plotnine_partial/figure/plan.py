@@ -16,7 +16,7 @@ from plotnine.exceptions import PlotnineError, PlotnineWarning
 from ..data import values
 from ..data.arrays import Ints
 from ..data.expressions import unknown_column
-from ..data.names import readable
+from ..data.names import Naming
 from ..data.refusals import Unfittable, check_panel_count
 from ..data.table import Table
 from ..models import progress
@@ -215,7 +215,7 @@ def _cells(
     moderators = {name for each in _held(subjects) for name in each.names}
     if moderators and "slice" not in table:
         moderators.add("slice")
-    splitting = [name for name in facets if readable(name, table) not in moderators]
+    splitting = [name for name in facets if Naming(table)(name) not in moderators]
     if spec.fit_by == "plot" or spec.is_fitted:
         splitting = []
     usable = np.any([subject.model.sample.usable for subject in subjects.values()], 0)

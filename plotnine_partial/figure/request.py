@@ -41,6 +41,8 @@ class Request:
     mapping: Mapping[str, Any]
     environment: Any
     reported: Reported | None
+    #: What the reader is to call variables and levels
+    dictionary: Mapping[str, str]
 
     @classmethod
     def of(
@@ -50,6 +52,7 @@ class Request:
         table: Table | None,
         mapping: Mapping[str, Any],
         environment: Any,
+        dictionary: Mapping[Any, Any] | None,
     ) -> Request:
         reported = None
         if spec.is_fitted:
@@ -57,7 +60,8 @@ class Request:
             table = reported.design.table if table is None else table
         if table is None or not table.n_rows:
             raise PlotnineError("The data has no rows. Give ggplot() the data to fit.")
-        return cls(spec, kind, table, mapping, environment, reported)
+        names = {str(key): str(name) for key, name in (dictionary or {}).items()}
+        return cls(spec, kind, table, mapping, environment, reported, names)
 
     @property
     def outer(self) -> Mapping[str, Any]:

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
-from ..data.names import readable
-from ..partials.kind import Naming
+from ..data.names import Naming
 from .plan import Plan
 from .portion import Portion
 
@@ -29,20 +26,33 @@ def literal(text: object) -> str:
 
 
 def naming(plan: Plan) -> Naming:
-    return lambda code: readable(code, plan.table)
+    return Naming(plan.table, plan.request.dictionary)
 
 
-def axis_title(plan: Plan, portion: Portion, axis: str, name: Naming) -> str:
+def slice_keys(plan: Plan) -> dict[str, str]:
     """
-    `name` must give text that is fit for matplotlib.
+    What scales see of each slice: its value alone, if one variable makes them all.
     """
+    name, every = naming(plan), plan.interactions
+    is_one = (
+        len({tuple(m.name for m in s.shown) for s in every}) == 1 == len(every[0].shown)
+    )
+    return {
+        label: literal(key)
+        for slices in every
+        for label, key in zip(
+            slices.labels(),
+            slices.keys(slices.shown, name) if is_one else slices.labels(name),
+            strict=True,
+        )
+    }
+
+
+def axis_title(
+    plan: Plan, portion: Portion, axis: str, name: Naming, has_rows: bool
+) -> str:
     kind, others = plan.subjects[portion.subject].kind, plan.faceting.subjects.others
     if plan.has_mixed_x and len(plan.subjects) > 1:
         others = "others"
-    title = kind.x_title if axis == "x" else kind.y_title
-    return title(portion.partial, name, others)
-
-
-def shared_titles(plan: Plan, portions: Sequence[Portion]) -> dict[str, str]:
-    name = naming(plan)
-    return {a: literal(axis_title(plan, portions[-1], a, name)) for a in "xy"}
+    y_title = kind.y_title if has_rows else kind.y_title_of_fit
+    return (kind.x_title if axis == "x" else y_title)(portion.partial, name, others)

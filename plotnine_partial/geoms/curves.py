@@ -24,8 +24,6 @@ class curve_geom(partial_geom):
     legend_key_size = staticmethod(geom_path.legend_key_size)
     #: Whether a whole-figure geom added it, and lent it its mapping
     is_part = False
-    #: Whether it did so unasked, so that a model that has no such part is no error
-    is_default = False
 
     def asked(self) -> Collection[str]:
         return () if self.is_part else super().asked()

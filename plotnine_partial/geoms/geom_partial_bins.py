@@ -52,7 +52,7 @@ class geom_partial_bins(curve_geom):
         "alpha": 1,
         "color": "black",
         "shape": "o",
-        "size": 1.8,
+        "size": 1.5,
         "stroke": 0.45,
     }
     DEFAULT_PARAMS: dict[str, Any] = {
@@ -88,8 +88,14 @@ class geom_partial_bins(curve_geom):
         count = len(bins) - 1 if np.ndim(bins) else bins or 1
         check_count("bins", count, least=0, most=MAX_BINS)
         varying = per_bin_aesthetics(rows)
-        pieces = Pieces(rows, self.aesthetics_shown(rows) - varying, by_group=True)
-        level = self.level(rows) if self.params["se"] else None
+        portions, has_errors = rows.portions, self.params["se"]
+        if self.is_default:  # a factor's own estimates are its bins
+            portions = [p for p in portions if rows.display.bins and not p.is_on_factor]
+            has_errors = all(p.partial.fit.vcov.serves_points for p in portions)
+        pieces = Pieces(
+            rows, self.aesthetics_shown(rows) - varying, portions, by_group=True
+        )
+        level = self.level(rows) if has_errors else None
         parts, members = bin_curves(pieces, bins, level)
         return pieces, with_bin_aesthetics(rows, varying, parts, members)
 
@@ -104,7 +110,5 @@ class geom_partial_bins(curve_geom):
 
     def draw_curve(self, curve: Columns, look: dict[str, Any], panel: Panel) -> None:
         colours = drawing.styles.rgba(curve["color"], curve["alpha"])
-        drawing.marks.draw_intervals(curve, colours, look["stroke"], panel)
-        drawing.marks.draw_estimates(
-            curve, colours, look["shape"], curve["size"], panel
-        )
+        shape, stroke = look["shape"], look["stroke"]
+        drawing.marks.draw_ranges(curve, colours, shape, curve["size"], stroke, panel)

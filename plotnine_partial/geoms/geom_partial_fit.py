@@ -65,7 +65,9 @@ class geom_partial_fit(curve_geom):
                 "rule" if portion.partial.is_rule else "levels" if is_dots else "line"
             )
             # Points of the line's own colour hide it as much as a dense cloud does.
-            is_hidden = len(portion) > _DENSE_ROWS or "color" in pieces.shared
+            is_hidden = (
+                len(portion) > _DENSE_ROWS or "color" in pieces.shared or is_dots
+            )
             curve["cased"] = is_hidden and rows.draws_points and not ink.is_dark
         return Marks(pieces.frame(parts))
 
@@ -73,12 +75,10 @@ class geom_partial_fit(curve_geom):
         marks, has_line = drawing.marks, look["linetype"] != "none"
         if look["form"] == "levels":
             colour = drawing.styles.rgba(curve["color"], np.ones(1))
-            if "ymin" in curve:
-                marks.draw_intervals(curve, colour, look["size"], panel)
-            if has_line:
-                marks.draw_estimates(
-                    curve, colour, "o", 0.85 + 2.5 * look["size"], panel
-                )
+            shape, size = "o" if has_line else None, 0.6 + 2.5 * look["size"]
+            marks.draw_ranges(
+                curve, colour, shape, size, look["size"], panel, look["cased"]
+            )
             return
         if "ymin" in curve:
             marks.draw_band(curve, look, panel)

@@ -16,8 +16,8 @@ from ..hooks.roles import Columns, Marks
 # By the log10 of the number of points. A lone point stays visible at any count.
 _MAGNITUDES = (1.5, 2.3, 3, 4, 5, 6)
 _SIZES = (2.1, 1.7, 1.3, 0.9, 0.65, 0.55)
-_ALPHAS = (0.85, 0.65, 0.5, 0.38, 0.3, 0.3)
-_GREYS = (0.2, 0.25, 0.28, 0.35, 0.42, 0.42)
+_ALPHAS = (0.85, 0.65, 0.45, 0.27, 0.24, 0.22)
+_GREYS = (0.2, 0.25, 0.25, 0.15, 0.1, 0.1)
 
 
 @documented
@@ -28,7 +28,8 @@ class geom_partial_point(partial_geom, geom_point):
     It looks like ``geom_point``, and is what the partial stats draw by default.
     Size, opacity and shade adapt to the number of points unless they are set
     or mapped. Over 10,000 points become an image, at 300 dpi or more in PDF
-    and SVG, with no point left out.
+    and SVG. Unless ``alpha`` is given it is shaded by density, so that its core
+    and its lone points both show.
 
     Parameters
     ----------
@@ -51,7 +52,7 @@ class geom_partial_point(partial_geom, geom_point):
             float(np.interp(magnitude, _MAGNITUDES, v))
             for v in (_SIZES, _ALPHAS, _GREYS)
         )
-        defaults: dict[str, Any] = {"alpha": alpha}
+        defaults: dict[str, Any] = {"alpha": alpha, "shaded": int("alpha" in free)}
         if (
             not ink.is_dark
         ):  # an opacity of the user's own is meant for geom_point's black

@@ -37,7 +37,6 @@ class geom_partial_rug(partial_geom):
     """
 
     DEFAULT_AES = {"alpha": 0.5, "color": "#333333", "size": 0.3}
-    REQUIRED_AES = {"x", "y"}
     DEFAULT_PARAMS: dict[str, Any] = {**LAYER_PARAMS, "sides": "bl", "length": 0.03}
     CENSORED = True
 

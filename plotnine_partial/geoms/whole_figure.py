@@ -14,6 +14,7 @@ from ..figure.pieces import no_rows
 from ..hooks.bases import LAYER_PARAMS
 from ..hooks.ink import Ink
 from ..hooks.roles import Marks
+from .geom_partial_bins import geom_partial_bins
 from .geom_partial_fit import geom_partial_fit
 from .geom_partial_point import geom_partial_point
 from .geom_partial_smooth import geom_partial_smooth
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 PARTS = ("points", "line", "band", "smooth", "zero_lines")
 FIGURE_PARAMS = {
     **LAYER_PARAMS,
-    "points": True,
+    "points": None,
     "line": True,
     "band": True,
     "smooth": True,
@@ -42,14 +43,21 @@ class whole_figure_geom(geom_partial_point):
         if kwargs.get("reference") is not None:
             kwargs.setdefault("zero_lines", True)
         for name in PARTS:
-            if not isinstance(kwargs.get(name, True), bool | Mapping):
+            if not isinstance(kwargs.get(name, True), bool | Mapping) and (
+                name,
+                kwargs[name],
+            ) != ("points", None):
                 raise PlotnineError(
                     f"{name}= takes True, False or a dict of styles, such as "
                     "{'color': 'red'}."
                 )
         if isinstance(kwargs.get("points"), Mapping):
-            kwargs |= kwargs.pop("points")
+            kwargs |= {**kwargs["points"], "points": True}
         super().__init__(mapping, data, **kwargs)
+        is_linear = kwargs.get("family") is None and isinstance(
+            kwargs.get("model"), str | None
+        )
+        self._may_bin = kwargs.get("points") is None and not is_linear
         self._asks_smooth = "smooth" in kwargs
         self._shared: dict[str, Any] = {
             name: kwargs[name]
@@ -86,6 +94,10 @@ class whole_figure_geom(geom_partial_point):
             part = self._part(geom_partial_smooth, smooth)
             part.is_default = not self._asks_smooth
             other += part
+        if self._may_bin:
+            part = self._part(geom_partial_bins, {})
+            part.is_default = True
+            other += part
         return other
 
     def _part(self, kind: type, style: dict[str, Any]) -> Any:
@@ -97,6 +109,10 @@ class whole_figure_geom(geom_partial_point):
         return part
 
     def marks(self, rows: LayerRows, claims: Claims, ink: Ink) -> Marks:
-        if self.params["points"] is False:
+        if not rows.display.own_rows:
             return Marks(no_rows())
-        return super().marks(rows, claims, ink)
+        marks = super().marks(rows, claims, ink)
+        if "color" in marks.frame or any(p.is_on_factor for p in rows.portions):
+            # Estimates of the points' own colour, or in their midst, must stand out.
+            marks.defaults["alpha"] = min(marks.defaults["alpha"], 0.45)
+        return marks

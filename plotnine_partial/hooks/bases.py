@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
+
+from plotnine.exceptions import PlotnineError
 
 from ..data.refusals import check_count, check_fraction, check_switch
 from ..figure.layer_rows import LayerRows
@@ -20,7 +23,7 @@ LAYER_PARAMS = {"stat": "identity", "position": "identity", "na_rm": False}
 
 def stat_params(kind: type[PlotKind]) -> dict[str, Any]:
     own = {"geom": "partial_point", "position": "identity", "na_rm": False}
-    own |= {"sample": None, "progress": True}
+    own |= {"sample": None, "progress": True, "dictionary": None}
     return own | ModelSpec.defaults() | kind.defaults()
 
 
@@ -34,6 +37,8 @@ class partial_stat(model_stat):
         self.spec, self.kind = ModelSpec.of(self.params), self.KIND.of(self.params)
         if self.params["sample"] is not None:
             check_count("sample", self.params["sample"])
+        if not isinstance(self.params["dictionary"], Mapping | None):
+            raise PlotnineError("dictionary= takes a dict, as in {'wt': 'Weight'}.")
         for name in ("na_rm", "progress"):
             check_switch(name, self.params[name])
 

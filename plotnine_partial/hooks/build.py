@@ -6,23 +6,24 @@ from copy import copy
 from functools import cached_property
 from typing import Any
 
-from plotnine import facet_grid, facet_null, facet_wrap, geom_blank, stat_identity
+from plotnine import facet_grid, facet_null, facet_wrap, stat_identity
 from plotnine.exceptions import PlotnineError
 
 from ..data.table import Table
 from ..figure.aesthetics import at_stage
-from ..figure.layer_rows import Claims, LayerRows, panel_columns
+from ..figure.layer_rows import Claims, Display, LayerRows, panel_columns
 from ..figure.placing import place, warn_of_removed_rows
 from ..figure.plan import Faceting, make_plan
 from ..figure.portion import Portion
 from ..figure.request import Request
 from ..figure.subjects import Subjects
 from ..models.progress import progress
+from .display import display_of
 from .following import followed_axes, merged_mapping
+from .legends import slice_aesthetics
 from .mistakes import check_aesthetics, check_layer
 from .roles import Marks, layer_name, model_facet, model_geom, model_stat
 from .scale_checks import checked_axis
-from .slice_legend import slice_aesthetic
 from .stock_rows import is_smoother
 
 
@@ -43,7 +44,12 @@ class Build:
         with progress(stat.params["progress"], f"{layer_name(lead)}: {size}"):
             starting = at_stage(mapping, "start")
             request = Request.of(
-                stat.spec, stat.kind, table, starting, plot.environment
+                stat.spec,
+                stat.kind,
+                table,
+                starting,
+                plot.environment,
+                stat.params["dictionary"],
             )
             self.plan = make_plan(request, _faceting(plot))
         #: For each layer that follows: its data, its mapping, and its axes
@@ -91,20 +97,24 @@ class Build:
         return next(filter(None, (geom.params.get("level") for geom in ours)), 0.95)
 
     @cached_property
-    def slice_aesthetic(self) -> str | None:
+    def slice_aesthetics(self) -> tuple[str, ...]:
         mappings = [merged_mapping(layer, self.plot.mapping) for layer in self.layers]
-        return slice_aesthetic(self.plan, self.portions, mappings)
+        return slice_aesthetics(self.plan, self.portions, mappings)
+
+    @cached_property
+    def display(self) -> Display:
+        whole = {
+            each: made[0] is self.plan.table for each, made in self._following.items()
+        }
+        return display_of(self.lead, whole, self.portions, self.plot.mapping)
 
     @cached_property
     def rows(self) -> dict[Any, LayerRows]:
         """
         By layer, for those that follow.
         """
-        plan, geom, rows = self.plan, self.lead.geom, {}
+        plan, rows = self.plan, {}
         axis = checked_axis(plan, self.portions, self.plot)
-        draws_points = (
-            not isinstance(geom, geom_blank) and geom.params.get("points") is not False
-        )
         for layer, (table, mapping, axes) in self._following.items():
             starting = {
                 a: v for a, v in at_stage(mapping, "start").items() if a not in axes
@@ -120,10 +130,10 @@ class Build:
             asked: Any = ()
             if isinstance(own := layer.geom, model_geom):
                 asked, free = own.asked(), own.DEFAULT_AES.keys() - own.aes_params
-                late |= dict.fromkeys(free & {self.slice_aesthetic}, "slice")
+                late |= dict.fromkeys(free & set(self.slice_aesthetics), "slice")
             rows[layer] = LayerRows(
                 plan, axis, self.portions, layer_name(layer), table, starting,
-                late, axes, asked, self.level, draws_points,
+                late, _trained(layer, axes), asked, self.level, self.display,
             ).in_own_data()  # fmt: skip
             if getattr(own, "MARKS_POINTS", True):
                 rows[layer] = rows[layer].collapsed()
@@ -145,6 +155,15 @@ class Build:
         for marks in self.claimed.values():
             claims |= marks.claims
         return claims
+
+
+def _trained(layer: Any, axes: dict[str, str]) -> dict[str, str]:
+    """
+    A rug has no part in an axis that it is not drawn along.
+    """
+    sides = set(layer.geom.params.get("sides", "trbl"))
+    along = {"x": "tb", "y": "lr"}
+    return {ae: axis for ae, axis in axes.items() if sides & set(along[axis])}
 
 
 def passes_rows(layer: Any) -> bool:

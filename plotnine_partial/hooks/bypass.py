@@ -30,11 +30,11 @@ class Bypass:
     end the layers get their rows back.
     """
 
-    def __init__(self, automatic: str | None) -> None:
+    def __init__(self, automatic: tuple[str, ...]) -> None:
         self.layers: list[Any] = []
         self.frames: list[pd.DataFrame] = []
         self.defaults: list[dict[str, Any]] = []
-        #: The aesthetic that we mapped ourselves, where a gap means the default
+        #: The aesthetics that we mapped ourselves, where a gap means the default
         self.automatic = automatic
 
     def add(
@@ -60,14 +60,14 @@ class Bypass:
         for _, frame, scale, ae in self._mapped(scales):
             is_continuous = isinstance(scale, scale_continuous)
             column = frame[ae] if is_continuous else frame[ae].drop_duplicates()
-            scale.train(column.dropna() if ae == self.automatic else column)
+            scale.train(column.dropna() if ae in self.automatic else column)
 
     def map(self, scales: Any) -> None:
         for layer, frame, scale, ae in self._mapped(scales):
             if isinstance(scale, MapTrainMixin) and isinstance(scale, scale_continuous):
                 continue  # an identity scale
             codes, mapped = _palette(frame[ae], scale)
-            if ae == self.automatic:
+            if ae in self.automatic:
                 for code in np.unique(codes[frame[ae].isna()]):
                     mapped[code] = layer.geom.DEFAULT_AES[ae]
             frame[ae] = _looked_up(mapped, codes)
@@ -85,7 +85,7 @@ class Bypass:
         for layer, frame, defaults in zip(
             self.layers, self.frames, self.defaults, strict=True
         ):
-            if len(frame) and "x" in frame:
+            if len(frame):
                 map_positions(frame, layout, layer.geom.CENSORED)
             layer.data = _with_defaults(frame, layer, defaults) if len(frame) else frame
         self.frames = []

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 from plotnine.facets.strips import Strips, strip
 
+from ..data.names import PLAIN
 from ..figure.subjects import Subjects
 from ..figure.titles import literal
 from .layers import install
@@ -88,4 +89,8 @@ class partial_facet(model_facet):
     def _strip_text(self, name: str, value: Any) -> str:
         if self.panel_axes and name == self.variable:
             return self.panel_axes.names[value]
-        return literal(value if isinstance(value, str) else f"{name} = {value}")
+        named = self.panel_axes.name if self.panel_axes else PLAIN
+        level = named.level(str(value))
+        return literal(
+            level if isinstance(value, str) else f"{named.level(name)} = {level}"
+        )

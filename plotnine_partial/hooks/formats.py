@@ -7,25 +7,35 @@ from typing import Any
 import numpy as np
 
 from .. import drawing
+from .fitting import TextFitter
 from .tex_texts import TexTexts, legend_boxes
 
 
-def suit_formats(plot: Any) -> None:
-    formats = _Formats(plot)
-    plot.axs[0].add_artist(drawing.hooks.BeforeLayout(formats.begin))
-    plot.axs[0].figure.add_artist(drawing.hooks.AtDepth(np.inf, formats.end))
+def suit_formats(plot: Any, factor_panels: set[int]) -> None:
+    formats = _Formats(plot, TextFitter(plot, factor_panels))
+    plot.layout.axs[0].add_artist(drawing.hooks.BeforeLayout(formats.begin))
+    plot.layout.axs[0].figure.add_artist(drawing.hooks.AtDepth(np.inf, formats.end))
 
 
 class _Formats:
-    def __init__(self, plot: Any) -> None:
-        self.plot, self.texts = plot, TexTexts(plot)
-        self.panels = [drawing.flatten.Flattener(ax) for ax in plot.axs]
+    def __init__(self, plot: Any, fitter: TextFitter) -> None:
+        self.plot, self.texts, self.fitter = plot, TexTexts(plot), fitter
+        self.panels = [drawing.flatten.Flattener(ax) for ax in plot.layout.axs]
 
     def begin(self) -> None:
         from matplotlib.lines import Line2D
 
         self.end()  # the last drawing may have failed halfway
+        self.texts.restore()
+        passes, figure = self.fitter.passes(), self.plot.layout.axs[0].figure
         self.texts.suit_format()
+        for _ in range(passes):
+            figure.get_layout_engine().execute(figure)
+            self.texts.restore()
+            changed = self.fitter.fit()
+            self.texts.suit_format()
+            if not changed:
+                break
         if self.panels[0].is_needed:
             for box in legend_boxes(self.plot):
                 self.panels[0].recolour(box.findobj(Line2D))

@@ -9,43 +9,53 @@ from plotnine import aes, coord_trans, position_identity, stage, stat_identity
 
 from ..figure.aesthetics import at_stage, is_as_is
 from ..figure.layer_rows import LayerRows
-from ..figure.titles import DefaultTitle, shared_titles
+from ..figure.titles import DefaultTitle, axis_title, literal, naming
 from .build import Build, passes_rows
 from .bypass import Bypass
 from .ink import Ink
+from .legends import colour_levels, show_slices, title_legends
 from .panel_axes import PanelAxes
 from .ratio_scale import ratio_scale
 from .roles import Marks, model_geom, model_stat
-from .slice_legend import show_slices
+from .stale_limits import warn_of_stale_limits
 from .stock_rows import stock_frame
 
 
-def hand_over(build: Build) -> Bypass:
+def hand_over(build: Build) -> tuple[Bypass, list[Any]]:
+    """
+    Returns the layers that bypass the scales, and some that only carry a legend.
+    """
     plot, ink = build.plot, Ink.of(build.plot.theme)
-    bypass = Bypass(build.slice_aesthetic)
+    bypass = Bypass(build.slice_aesthetics)
     _set_titles(build)
+    warn_of_stale_limits(build.portions, plot)
+    title_legends(build.plan, [layer.mapping for layer in build.layers], plot)
     scales = [portion.partial.scale for portion in build.portions]
     is_free = plot.scales.y is None and not isinstance(plot.coordinates, coord_trans)
     if is_free and all(scale and scale.is_ratio for scale in scales):
         plot.scales.append(ratio_scale())
-    if build.slice_aesthetic:
-        show_slices(build.plan, build.slice_aesthetic, plot)
+    carried = show_slices(build.plan, build.slice_aesthetics, plot, ink)
     made = {
         layer: _marks(build, layer, rows, ink) for layer, rows in build.rows.items()
     }
+    colour_levels((marks.frame for marks in made.values()), plot, ink)
     for layer in build.layers:
         if layer in made:
             _give(layer, made[layer], build.rows[layer], plot, bypass, ink)
         else:
             layer.compute_aesthetics(plot)
-    return bypass
+    return bypass, carried
 
 
 def _set_titles(build: Build) -> None:
     plan, plot = build.plan, build.plot
-    titles = shared_titles(plan, build.portions)
+    name, has_rows = naming(plan), build.display.rows
+    titles = {
+        a: literal(axis_title(plan, build.portions[-1], a, name, has_rows))
+        for a in "xy"
+    }
     if plan.faceting.subjects.OWN_AXES:
-        plot.facet.panel_axes = PanelAxes(plan, build.portions, plot)
+        plot.facet.panel_axes = PanelAxes(plan, build.portions, plot, has_rows)
         titles |= plot.facet.panel_axes.shared_titles
     for axis, title in titles.items():
         if isinstance(getattr(plot.labels, axis), DefaultTitle):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from copy import copy, deepcopy
 from typing import TYPE_CHECKING, Any
 
@@ -67,9 +68,19 @@ class PartialLayers(Layers):
     _plot: Any = None
     _bypass: Bypass
     _stock: Layers
+    #: Layers that only carry a legend, and the panels whose x names levels
+    _keys: Sequence[Any] = ()
+    _factor_panels: set[int]
 
     def given(self) -> list[Any]:
-        return [*self._given, *list(self)[len(self._given) :]]
+        return [
+            *self._given,
+            *(
+                each
+                for each in list(self)[len(self._given) :]
+                if each not in self._keys
+            ),
+        ]
 
     def __deepcopy__(self, memo: dict[int, Any]) -> PartialLayers:
         return PartialLayers(deepcopy(layer, memo) for layer in self.given())
@@ -86,7 +97,11 @@ class PartialLayers(Layers):
         plotnine_015.forget_drawing(plot)
         build, self._build = self._build, None
         assert build is not None
-        self._bypass = hand_over(build)
+        self._bypass, self._keys = hand_over(build)
+        on_factor = {p.panel for p in build.portions if p.is_on_factor}
+        self._factor_panels = (
+            set() if isinstance(plot.coordinates, plotnine.coord_flip) else on_factor
+        )
         self._stock = Layers(each for each in self if each not in self._bypass.layers)
 
     def transform(self, scales: Any) -> None:
@@ -122,7 +137,10 @@ class PartialLayers(Layers):
 
     def draw(self, layout: Any, coord: Any) -> None:
         super().draw(layout, coord)
-        suit_formats(self._plot)
+        suit_formats(self._plot, self._factor_panels)
+        self.extend(
+            self._keys
+        )  # only now, when nothing but the legends is left to draw
 
 
 def build_of(plot: Any) -> Build:

@@ -80,5 +80,5 @@ def check_layer(layer: Any, mapping: Mapping[str, Any], passes_rows: bool) -> No
         raise PlotnineError(
             f"{name} has no aesthetic `{ae}`. It has {listing(geom.DEFAULT_AES)}."
         )
-    if not geom.REQUIRED_AES and not isinstance(layer.position, position_identity):
+    if "corner" in geom.params and not isinstance(layer.position, position_identity):
         raise PlotnineError(f"{name} places itself. Remove position=, or use corner=.")

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import pandas as pd
@@ -14,6 +13,7 @@ from plotnine.exceptions import PlotnineError
 from plotnine.iapi import strip_label_details
 
 from ..data import values
+from ..data.names import Naming, columns_named
 from ..figure.plan import Plan
 from ..figure.portion import Portion
 from ..figure.titles import DefaultTitle, axis_title, literal, naming
@@ -34,7 +34,9 @@ class PanelAxes:
     shared. Then they go in the strips, as in any other facet.
     """
 
-    def __init__(self, plan: Plan, portions: Sequence[Portion], plot: Any) -> None:
+    def __init__(
+        self, plan: Plan, portions: Sequence[Portion], plot: Any, has_rows: bool
+    ) -> None:
         facet, subjects = plot.facet, plan.faceting.subjects
         self.variable = facet.variable
         self.sides = dict(
@@ -50,16 +52,20 @@ class PanelAxes:
             for name, portion in examples.items()
             if plan.has_mixed_x
         }
-        name = _labelled_naming(plan, facet)
-        self.names = {subject: name(subject) for subject in plan.subjects}
+        name, shown = _labelled_naming(plan, facet)
+        self.names = {subject: shown(name(subject)) for subject in plan.subjects}
         self.titles = {
-            axis: {n: axis_title(plan, p, axis, name) for n, p in examples.items()}
+            axis: {
+                n: shown(axis_title(plan, p, axis, name, has_rows))
+                for n, p in examples.items()
+            }
             for axis in subjects.OWN_AXES
             if facet.free[self.sides[axis]]
             and isinstance(getattr(plot.labels, axis), DefaultTitle)
             and getattr(getattr(plot.scales, axis), "name", None) is None
             and not plot.theme.T.is_blank(f"axis_title_{self.sides[axis]}")
         }
+        self.name = naming(plan)
         self.replaces_strips = bool(self.titles) and not subjects.IS_SEQUENCE
         kind = plan.request.kind
         # A blank title keeps the room for those of the outermost panels.
@@ -91,7 +97,7 @@ class PanelAxes:
                     f"`{term}` is not a number, so it cannot share an x scale with "
                     "other terms. Use facet_term(scales='free')."
                 )
-            scales[number - 1] = _own_scale(template, given.name)
+            scales[number - 1] = _own_scale(template, given.name, self.name)
 
     def draw_titles(self, axs: list[Any], layout: pd.DataFrame, theme: Any) -> None:
         for axis, titles in self.titles.items():
@@ -107,39 +113,48 @@ class PanelAxes:
                 getattr(ax, f"set_{side}label")(
                     titles[subject], labelpad=0.3 * size, size=size, **style
                 )
-            # plotnine's layout takes no notice of an Axes' own label.
+        self.make_room(axs, theme)
+
+    def make_room(self, axs: list[Any], theme: Any) -> None:
+        """
+        plotnine's layout takes no notice of an Axes' own label.
+        """
+        for side in (self.sides[axis] for axis in self.titles):
+            labels = [getattr(ax, f"{side}axis").label for ax in axs]
+            lines = max(label.get_text().count("\n") + 1 for label in labels)
             spacing = "panel_spacing_y" if side == "x" else "panel_spacing_x"
             base = theme.getp(spacing)
             base = getattr(base, "base", base)
-            lines = 0.8 + 1.1 * max(title.count("\n") + 1 for title in titles.values())
-            widened = Widened(base + lines * size / 72 / theme.getp("figure_size")[0])
+            room = (0.7 + 1.2 * lines) * labels[0].get_fontsize() / 72
+            widened = Widened(base + room / theme.getp("figure_size")[0])
             widened.base = base
             theme += make_theme(**{spacing: widened})
+            if lines > 1 and (blank := getattr(theme.targets, f"axis_title_{side}")):
+                blank.set_text("\n".join(" " * lines))
 
 
-def _labelled_naming(plan: Plan, facet: Any) -> Any:
+def _labelled_naming(plan: Plan, facet: Any) -> tuple[Naming, Callable[[str], str]]:
     """
-    A labeller can rename a subject as a whole, or the variables in it.
+    A labeller can rename a subject as a whole, or the variables in it. What it writes
+    may be mathtext, so the function that is returned leaves that as it is.
     """
-    plain = naming(plan)
-    variables = {name for model in plan.models for name in model.sources}
 
     def labelled(text: str) -> str:
         details = strip_label_details({facet.variable: text}, {"dimension": "cols"})
         return str(facet.labeller(details).text())
 
-    def name(code: str) -> str:
-        if code in plan.subjects and (whole := labelled(code)) != code:
-            return whole
-        if not any(code in subject for subject in plan.subjects):
-            return literal(plain(code))
-        return re.sub(
-            r"\w+",
-            lambda word: labelled(word[0]) if word[0] in variables else word[0],
-            literal(plain(code)),
-        )
+    sources = (
+        n for subject in plan.subjects for n in columns_named(subject, plan.table)
+    )
+    given = {n: text for n in (*plan.subjects, *sources) if (text := labelled(n)) != n}
 
-    return name
+    def shown(title: str) -> str:
+        title = literal(title)
+        for text in given.values():
+            title = title.replace(literal(text), text)
+        return title
+
+    return Naming(plan.table, {**plan.request.dictionary, **given}), shown
 
 
 def _few_breaks(limits: tuple[float, float]) -> Any:
@@ -148,7 +163,7 @@ def _few_breaks(limits: tuple[float, float]) -> Any:
     return few if is_readable else breaks_extended(5)(limits)
 
 
-def _own_scale(template: pd.Series, name: str | None) -> Any:
+def _own_scale(template: pd.Series, name: str | None, naming: Naming) -> Any:
     if not values.is_factor(template):
         few_breaks: Any = breaks_date(3)
         return scale_x_datetime(name=name, breaks=few_breaks, minor_breaks=False)
@@ -156,7 +171,7 @@ def _own_scale(template: pd.Series, name: str | None) -> Any:
     return scale_x_continuous(
         name=name,
         breaks=list(range(1, len(levels) + 1)),
-        labels=[literal(level) for level in levels],
+        labels=[literal(naming.level(str(level))) for level in levels],
         minor_breaks=False,
         limits=(0.4, len(levels) + 0.6),
         expand=(0, 0),

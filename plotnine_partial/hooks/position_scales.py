@@ -59,7 +59,7 @@ def train_positions(frames: list[pd.DataFrame], layout: Any, scales: Any) -> Non
 
 
 def map_positions(frame: pd.DataFrame, layout: Any, censor: bool) -> None:
-    for axis in "xy":
+    for axis in frame.columns.intersection(["x", "y"]):
         column, scales = frame[axis], getattr(layout, f"panel_scales_{axis}")
         is_factor = values.is_factor(column)
         may_censor = not is_factor and any(

@@ -61,6 +61,8 @@ class model_geom(geom):
     CENSORED = False
     #: Whether it draws a mark for each point, and so for each group of `collapse=`
     MARKS_POINTS = True
+    #: Whether a whole-figure geom added it unasked, so that it may draw nothing
+    is_default = False
     COLOR_ON_DARK = "white"
     #: The heights that a summary must keep clear of
     INK: tuple[str, ...] = ("y",)

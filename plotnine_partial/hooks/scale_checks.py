@@ -12,6 +12,7 @@ from plotnine.scales.scale_continuous import scale_continuous
 from ..figure.axis import XAxis
 from ..figure.plan import Plan
 from ..figure.portion import Portion
+from ..figure.titles import naming
 from ..partials.partial import NUMBERS
 
 
@@ -49,7 +50,7 @@ def checked_axis(plan: Plan, portions: Sequence[Portion], plot: Any) -> XAxis:
     is_bent = (
         scale and _kind_of_scale(scale) == "continuous" and not scale.is_linear_scale
     )
-    return XAxis(template, scale if is_bent else None)
+    return XAxis(template, scale if is_bent else None, naming(plan))
 
 
 def _needs_positives(trans: Any) -> bool:

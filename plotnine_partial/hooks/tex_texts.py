@@ -16,14 +16,13 @@ class TexTexts:
     """
 
     def __init__(self, plot: Any) -> None:
-        self.plot, self.axs = plot, list(plot.axs)
+        self.plot, self.axs = plot, list(plot.layout.axs)
         #: For each text or tick formatter, what it held and what we gave it
         self._changed: dict[Any, tuple[Any, Any]] = {}
 
     def suit_format(self) -> None:
         from matplotlib.ticker import FixedFormatter
 
-        self._restore()
         is_pgf = type(self.axs[0].figure.canvas).__name__ == "FigureCanvasPgf"
         for ax in self.axs:
             for artist in ax.artists if is_pgf else ():
@@ -48,7 +47,12 @@ class TexTexts:
         targets = self.plot.theme.targets
         titles = [targets.axis_title_x, targets.axis_title_y]
         defaults = self._default_titles()
-        yield from (t for t in titles if t and t.get_text() in defaults)
+        given = self._given()
+        yield from (
+            t
+            for t in titles
+            if t and (t.get_text() in defaults or t.get_text() not in given)
+        )
         yield from (axis.label for ax in self.axs for axis in (ax.xaxis, ax.yaxis))
         yield from (*targets.strip_text_x, *targets.strip_text_y)
         for box in legend_boxes(self.plot):
@@ -97,7 +101,7 @@ class TexTexts:
             self._changed[holder] = _content(holder), content
             _put(holder, content)
 
-    def _restore(self) -> None:
+    def restore(self) -> None:
         for holder, (before, ours) in self._changed.items():
             if _content(holder) == ours:  # or the user has edited it since
                 _put(holder, before)

@@ -9,6 +9,7 @@ from typing import ClassVar, Self
 
 import pandas as pd
 
+from ..data.names import Naming
 from ..data.parameters import Parameters
 from ..data.variables import Variables
 from ..models.fit import Fit
@@ -17,9 +18,6 @@ from .lookup import variable_named
 from .partial import Partial
 from .response import ResponseScale
 from .slices import Slices
-
-#: From a term's code, what the reader is to see
-Naming = Callable[[str], str]
 
 
 @dataclass(frozen=True)
@@ -85,6 +83,10 @@ class PlotKind(Parameters, ABC):
 
     @abstractmethod
     def y_title(self, partial: Partial, name: Naming, others: str | None) -> str: ...
+
+    def y_title_of_fit(self, partial: Partial, name: Naming, others: str | None) -> str:
+        """Where no residuals are drawn."""
+        return self.y_title(partial, name, others)
 
 
 def response_name(fit: Fit, name: Naming) -> str:

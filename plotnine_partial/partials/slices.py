@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,14 +13,14 @@ from plotnine.exceptions import PlotnineError
 
 from ..data import values
 from ..data.arrays import Floats, Ints, repeated
-from ..data.names import readable, short_numbers
+from ..data.names import PLAIN, Naming, short_numbers
 from ..data.refusals import MAX_CURVES, listing
 from ..data.variables import Variables
 
 DEFAULT_SLICES = 4
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Moderator:
     name: str
     #: The value that it is held at in each slice
@@ -74,9 +73,22 @@ class Slices:
     def __len__(self) -> int:
         return math.prod(self.shape)
 
-    def labels(self, name: Callable[[str], str] = readable) -> list[str]:
-        each = ([f"{name(m.name)} = {t}" for t in m.texts] for m in self.shown)
+    def labels(self, name: Naming = PLAIN) -> list[str]:
+        each = (
+            [f"{name(m.name)} = {name.level(t)}" for t in m.texts] for m in self.shown
+        )
         return [", ".join(parts) for parts in itertools.product(*each)]
+
+    def keys(self, moderators: list[Moderator], name: Naming) -> list[str]:
+        """
+        In each slice, the values of some of the shown moderators.
+        """
+        each = (
+            [name.level(text) if m in moderators else None for text in m.texts]
+            for m in self.shown
+        )
+        combinations = itertools.product(*each)
+        return [", ".join(p for p in parts if p is not None) for parts in combinations]
 
     def codes(self, variables: Variables) -> Ints:
         parts = [moderator.codes(variables) for moderator in self.moderators]

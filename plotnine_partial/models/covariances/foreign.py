@@ -8,6 +8,8 @@ from .vcov import Covariance, Scores, Vcov
 
 
 class Foreign(Vcov):
+    serves_points = False
+
     def __init__(self, name: str) -> None:
         self.name = name
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from plotnine.exceptions import PlotnineError
@@ -9,7 +11,6 @@ from plotnine.exceptions import PlotnineError
 from ...data.design import Design
 from ...data.names import canonical
 from ...data.refusals import listing
-from ..least_squares import Solution
 from .foreign import Foreign
 from .vcov import Covariance
 
@@ -44,7 +45,7 @@ class Given(Foreign):
                 "with variances on its diagonal. Check how it was computed."
             )
 
-    def of_model(self, design: Design, solution: Solution) -> Covariance:  # type: ignore[override]
+    def of_model(self, design: Design, solution: Any) -> Covariance:
         rows = np.zeros((len(design.names), len(self._matrix)))
         kept = [column for column in design.columns if solution.is_kept(column)]
         places = {c: self._places.get(canonical(design.names[c])) for c in kept}

@@ -101,6 +101,8 @@ class Vcov(ABC):
     name: str
     #: Whether one row, or one cluster, can tell its own variance
     pools_rows = False
+    #: Whether it can give errors to bins and a smoother
+    serves_points = True
     n_clusters: int | None = None
 
     def subset(self, rows: Ints | None) -> Vcov:

@@ -9,7 +9,6 @@ import numpy as np
 
 from ...data.arrays import Floats
 from ...data.refusals import Unfittable, listing
-from ..covariances.foreign import Foreign
 from ..covariances.vcov import Covariance
 from ..fit import Fit, Problem
 from ..identification import check_rows
@@ -59,7 +58,7 @@ class InstrumentalFit(Fit):
     def statistics(self, columns: list[int]) -> dict[str, float]:
         if len(columns) != 1 or columns[0] not in self.first_stages:
             return {}
-        if isinstance(self.vcov, Foreign):
+        if not self.vcov.serves_points:
             return {"first_stage_f": np.nan}
         assert self.problem.instruments is not None
         stage = self.stage(columns[0])
@@ -75,7 +74,7 @@ class InstrumentalFit(Fit):
         problem, outcome = self.problem, self.outcome
         assert problem.instruments is not None
         assert self.net is not None
-        if isinstance(self.vcov, Foreign):
+        if not self.vcov.serves_points:
             raise Unfittable(
                 f"The stages have no errors under the model's {self.vcov.name} "
                 "covariance, which covers its second stage alone. Use robust or "

@@ -10,10 +10,11 @@ import numpy as np
 from ...data import values
 from ...data.arrays import first_rows
 from ...data.design import Factor, Term
+from ...data.names import Naming
 from ...data.refusals import Unfittable
 from ...data.variables import Variables
 from ...models.fit import Fit
-from ..kind import Focus, Naming, PlotKind, response_name
+from ..kind import Focus, PlotKind, response_name
 from ..lookup import columns_picked
 from ..partial import Partial, straight_line
 
@@ -91,7 +92,9 @@ class AddedVariable(PlotKind):
 
 def at_conditions(partial: Partial, name: Naming) -> str:
     parts = [
-        f"averaged over {name(code)}" if value is None else f"at {name(code)} = {value}"
+        f"averaged over {name(code)}"
+        if value is None
+        else f"at {name(code)} = {name.level(str(value))}"
         for code, value in partial.conditions.items()
     ]
     return ", ".join(parts).replace(", at ", ", ")

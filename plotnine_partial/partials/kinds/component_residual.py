@@ -13,6 +13,7 @@ from plotnine.exceptions import PlotnineError
 
 from ...data import values
 from ...data.arrays import weighted_mean
+from ...data.names import Naming
 from ...data.refusals import MAX_CURVES, Unfittable, check_choice, check_count, listing
 from ...models.fit import Fit
 from ...models.model import Model
@@ -20,7 +21,7 @@ from .. import heights, response
 from ..ceres import nonlinear_residuals
 from ..component import Component
 from ..holding import held_at, position
-from ..kind import Focus, Naming, PlotKind, response_name
+from ..kind import Focus, PlotKind, response_name
 from ..lookup import variable_named
 from ..partial import Partial
 from ..shape_tests import interaction_test, nonlinear_test
@@ -222,3 +223,11 @@ class ComponentResidual(PlotKind):
         if scale := partial.scale:
             return scale.title.format(name(scale.name))
         return f"{_TITLES[self.method]} + residual ({response_name(partial.fit, name)})"
+
+    def y_title_of_fit(self, partial: Partial, name: Naming, others: str | None) -> str:
+        response = response_name(partial.fit, name)
+        if partial.scale:
+            return self.y_title(partial, name, others)
+        if self.reference is not None:
+            return f"Difference in {response}"
+        return f"Predicted {response}" if self.add_means else f"Component ({response})"

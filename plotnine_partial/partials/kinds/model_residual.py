@@ -11,10 +11,11 @@ import pandas as pd
 from ...data import values
 from ...data.arrays import take
 from ...data.design import columns_of
+from ...data.names import Naming
 from ...data.refusals import check_choice
 from ...data.variables import Variables
 from ...models.fit import Fit
-from ..kind import Focus, Naming, PlotKind, response_name
+from ..kind import Focus, PlotKind, response_name
 from ..lookup import is_in_model
 from ..partial import Partial, straight_line
 
