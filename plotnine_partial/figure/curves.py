@@ -86,6 +86,8 @@ def bin_curves(
     for piece in pieces:
         portion, codes = piece.portion, bin_codes(piece, bins)
         portion.partial.fit.require("bins", "A mean of bins")
+        if level is not None:
+            portion.partial.require_intervals("a bin's interval")
         try:
             parts.append(
                 (piece, binned_means(portion.partial, portion.index, codes, level))

@@ -62,6 +62,13 @@ class Partial:
     #: The axes whose values can be negative, and so have no log
     signed_axes: str = "y"
 
+    def require_intervals(self, asker: str) -> None:
+        """
+        Only added-variable points are whitened, and so uncorrelated in any model.
+        """
+        if "x" not in self.signed_axes:
+            self.fit.require("residual intervals", f"On these axes, {asker}")
+
     def shown_as(self, columns: dict[str, Any]) -> dict[str, Any]:
         """
         Heights and their bounds on the scale that is shown.

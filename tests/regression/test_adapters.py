@@ -216,11 +216,6 @@ def test_a_frame_changed_in_place_after_the_fit(cars):
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda d: smf.rlm(FORMULA, d).fit(), "RLM"),
-        (lambda d: smf.quantreg(FORMULA, d).fit(), "QuantReg"),
-        (lambda d: smf.mixedlm("mpg ~ hp", d, groups=d.cyl).fit(), "MixedLM"),
-        (lambda d: smf.gee("mpg ~ hp", "cyl", d).fit(), "GEE"),
-        (lambda d: smf.gls(FORMULA, d).fit(), "GLS"),
         (lambda d: smf.ols(FORMULA, d).fit_regularized(alpha=1), "regularized"),
         (lambda d: smf.ols(FORMULA, d), "not been fitted"),
         (lambda d: smf.logit("vs ~ hp + wt", d).fit(disp=0, maxiter=2), "converge"),

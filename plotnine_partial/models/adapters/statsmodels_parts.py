@@ -59,15 +59,9 @@ def parts(result: Any, outcome: Outcome, outer: Mapping[str, Any]) -> dict[str, 
 def check_usable(result: Any) -> None:
     model, kind = result.model, model_kind(result)
     if "Regularized" in type(result).__name__ or type(result).__name__[:2] == "L1":
-        raise PlotnineError(
-            f"A regularized {kind} result cannot be drawn: its coefficients are "
-            "shrunk, and so not the slopes of any residuals. Use a plain .fit()."
-        )
+        raise regularized(kind)
     if hasattr(result, "constraints"):
-        raise PlotnineError(
-            f"A constrained {kind} result cannot be drawn: its coefficients are not "
-            "the slopes of any residuals. Write the constraint into the terms."
-        )
+        raise constrained(kind)
     if model.exog is None or model.endog is None:
         raise PlotnineError(
             "The result's data was removed by remove_data(). Fit it again."
@@ -78,6 +72,26 @@ def check_usable(result: Any) -> None:
             f"The {kind} fit did not converge, so its estimates are not sound. "
             "Look for separation, or fit it again with a larger maxiter."
         )
+
+
+def regularized(kind: str) -> PlotnineError:
+    return PlotnineError(
+        f"A regularized {kind} result cannot be drawn: its coefficients are "
+        "shrunk, and so not the slopes of any residuals. Use a plain .fit()."
+    )
+
+
+def constrained(kind: str) -> PlotnineError:
+    return PlotnineError(
+        f"A constrained {kind} result cannot be drawn: its coefficients are not "
+        "the slopes of any residuals. Write the constraint into the terms."
+    )
+
+
+def outcome(model: Any, weight: Any = None, **more: Any) -> Outcome:
+    y = np.asarray(model.endog, float)
+    weight = unless_ones(weight, len(y))
+    return Outcome(response_name(model), y, weight, offset(model), **more)
 
 
 def response_name(model: Any) -> str:
@@ -115,6 +129,9 @@ def _table(model: Any) -> Table:
         missing = getattr(model.data, "missing_row_idx", None) or []
         frame = frame[~np.isin(np.arange(len(frame)), missing)]
     labels = model.data.row_labels
+    if len(frame) > len(model.endog) and labels is not None:
+        # GEE keeps no record of the incomplete rows that it dropped.
+        frame = frame[frame.index.isin(labels) | frame.notna().all(axis=1)]
     if len(frame) != len(model.endog):
         raise PlotnineError(
             "The model's data frame has gained or lost rows since the fit. "
