@@ -48,9 +48,8 @@ class AddedVariable(PlotKind):
             # Without an intercept the residuals keep a mean of their own.
             kept = 0.0 if fit.design.intercept else float(fit.mean(x))
             raw = fit.design.matrix([column])[:, 0]
-            level = (
-                fit.mean(fit.fitted) if fit.outcome.link else fit.mean(fit.outcome.y)
-            )
+            is_on_line = fit.outcome.link or fit.design.intercept
+            level = fit.mean(fit.fitted if is_on_line else fit.outcome.y)
             kept_y = 0.0 if fit.design.intercept else float(fit.mean(y))
             centre = (float(fit.mean(raw)) - kept, float(level) - kept_y)
             x += centre[0]
