@@ -9,9 +9,11 @@ from plotnine.data import mtcars
 
 from plotnine_partial import geom_added_variable, geom_partial_summary
 
+names = {"hp": "Power (hp)", "mpg": "Fuel economy (mpg)"}
+
 plot = (
     ggplot(mtcars, aes("hp", "mpg"))
-    + geom_added_variable(controls="wt + cyl")
+    + geom_added_variable(controls="wt + cyl", dictionary=names)
     + geom_rug(size=0.25, length=0.02)
     + geom_partial_summary()
     + theme_bw(base_size=8)

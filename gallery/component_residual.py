@@ -9,9 +9,11 @@ from plotnine.data import mtcars
 
 from plotnine_partial import geom_component_residual
 
+names = {"hp": "Power (hp)", "mpg": "Fuel economy (mpg)"}
+
 plot = (
     ggplot(mtcars, aes("hp", "mpg"))
-    + geom_component_residual(controls="wt", center=True)
+    + geom_component_residual(controls="wt", center=True, dictionary=names)
     + theme_bw(base_size=8)
     + theme(figure_size=(3.5, 2.7))
 )

@@ -13,10 +13,11 @@ from plotnine import aes, ggplot, theme, theme_bw
 from plotnine_partial import facet_controls, geom_added_variable, geom_partial_summary
 
 stores = pd.read_csv(Path(__file__).parent / "data" / "stores.csv")
+names = {"coupons": "Coupons handed out", "sales": "Daily sales"}
 
 plot = (
     ggplot(stores, aes("coupons", "sales"))
-    + geom_added_variable(add_means=True)
+    + geom_added_variable(add_means=True, dictionary=names)
     + geom_partial_summary(format="b = {estimate} (SE {std_error})")
     + facet_controls({"Raw": "", "Controlling for income": "income"}, scales="fixed")
     + theme_bw(base_size=8)

@@ -12,9 +12,11 @@ from plotnine_partial import (
     geom_partial_summary,
 )
 
+names = {"wt": "Weight (1000 lb)", "mpg": "Fuel economy (mpg)"}
+
 plot = (
     ggplot(mtcars, aes("wt", "mpg", label="name"))
-    + geom_added_variable(controls="hp + cyl")
+    + geom_added_variable(controls="hp + cyl", dictionary=names)
     + geom_partial_label()
     + geom_partial_summary()
     + theme_bw(base_size=8)

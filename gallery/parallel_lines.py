@@ -13,7 +13,9 @@ model = "body_mass_g ~ flipper_length_mm + sex + species"
 
 plot = (
     ggplot(penguins.dropna(), aes(x="flipper_length_mm"))
-    + geom_adjusted_response(model=model, at={"sex": ["female", "male"]})
+    + geom_adjusted_response(
+        model=model, at={"sex": ["female", "male"]}, dictionary={"sex": "Sex"}
+    )
     + labs(x="Flipper length (mm)", y="Body mass (g)")
     + theme_bw(base_size=8)
     + theme(figure_size=(3.5, 2.9), legend_position="top")

@@ -28,19 +28,27 @@ def words(text: str) -> list[str]:
     return re.findall(r"(?:[|=+\u00d7] )?[^ _\n]*[_ \n]?", text)[:-1]
 
 
+def lines(text: str, font: FontProperties, room: float, most: int) -> list[str]:
+    if is_math_text(text) or width(text, font) <= room:
+        return text.split("\n")
+    filled = [""]
+    for word in words(text.replace("\n", " ")):
+        is_full = filled[-1] and width((filled[-1] + word).rstrip(), font) > room
+        if is_full and len(filled) < most:
+            filled.append("")
+        filled[-1] += word
+    return [line.rstrip() for line in filled]
+
+
 def wrapped(text: str, font: FontProperties, room: float, most_lines: int) -> str:
     """
     What still does not fit loses its middle, as names differ most at their ends.
     """
-    if is_math_text(text) or width(text, font) <= room:
+    if is_math_text(text):
         return text
-    lines = [""]
-    for word in words(text.replace("\n", " ")):
-        is_full = lines[-1] and width((lines[-1] + word).rstrip(), font) > room
-        if is_full and len(lines) < most_lines:
-            lines.append("")
-        lines[-1] += word
-    return "\n".join(_shortened(line.rstrip(), font, room) for line in lines)
+    return "\n".join(
+        _shortened(each, font, room) for each in lines(text, font, room, most_lines)
+    )
 
 
 def _shortened(line: str, font: FontProperties, room: float) -> str:

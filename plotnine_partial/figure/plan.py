@@ -160,7 +160,7 @@ def _removed(left_out: Mapping[Model, Mapping[str, list[Ints]]]) -> dict[str, in
         sample = model.sample
         counts = {
             model.INCOMPLETE: int((~sample.complete).sum()),
-            "with zero weight": int((sample.complete & ~sample.usable).sum()),
+            model.unusable: int((sample.complete & ~sample.usable).sum()),
         }
         counts |= {why: len(np.unique(np.concatenate(r))) for why, r in lost.items()}
         most |= Counter(counts)

@@ -91,7 +91,7 @@ class geom_partial_bins(curve_geom):
         portions, has_errors = rows.portions, self.params["se"]
         if self.is_default:  # a factor's own estimates are its bins
             portions = [p for p in portions if rows.display.bins and not p.is_on_factor]
-            has_errors = all(p.partial.fit.vcov.serves_points for p in portions)
+            has_errors = all(p.partial.has_intervals for p in portions)
         pieces = Pieces(
             rows, self.aesthetics_shown(rows) - varying, portions, by_group=True
         )
@@ -103,6 +103,9 @@ class geom_partial_bins(curve_geom):
         pieces, parts = self.binned(rows)
         places: dict[int, list[Any]] = {}
         for piece, bins in [] if rows.draws_points else parts:
+            # Nobody asked for default bins, so a raw axis keeps its whole curve.
+            if self.is_default and "x" not in piece.portion.partial.signed_axes:
+                continue
             places.setdefault(piece.portion.panel, []).extend(bins["x"])
         around = {n: rows.axis.span_around(np.array(x)) for n, x in places.items()}
         spans = {panel: span for panel, span in around.items() if span}

@@ -112,7 +112,8 @@ class whole_figure_geom(geom_partial_point):
         if not rows.display.own_rows:
             return Marks(no_rows())
         marks = super().marks(rows, claims, ink)
-        if "color" in marks.frame or any(p.is_on_factor for p in rows.portions):
+        has_own_lines = rows.plan.interactions or len(rows.plan.cells.groups.columns)
+        if has_own_lines or any(p.is_on_factor for p in rows.portions):
             # Estimates of the points' own colour, or in their midst, must stand out.
-            marks.defaults["alpha"] = min(marks.defaults["alpha"], 0.45)
+            marks.defaults["alpha"] = min(marks.defaults["alpha"], 0.5)
         return marks

@@ -14,7 +14,7 @@ from .roles import model_facet
 _MOST_LINES = 3
 #: In font sizes: more than a letter's width, to tell cheaply that a text will fit
 _LETTER = 0.62
-_PASSES = 2
+_PASSES = 4
 
 
 class TextFitter:
@@ -120,9 +120,13 @@ class TextFitter:
         wrapping, texts = drawing.wrapping, ax.get_xticklabels()
         font, pitch = texts[0].get_fontproperties(), self._pitch(ax)
         room, size = pitch - 0.4 * font.get_size(), font.get_size()
-        new = [wrapping.wrapped(level, font, room, _MOST_LINES) for level in levels]
-        is_turned = any(
-            n.count("…") > old.count("…") for n, old in zip(new, levels, strict=True)
+        new = [
+            "\n".join(wrapping.lines(level, font, room, _MOST_LINES))
+            for level in levels
+        ]
+        widths = np.array([wrapping.width(text, font) for text in new])
+        is_turned = bool(
+            (widths[1:] + widths[:-1] > 2 * room).any() or widths.max() > 1.5 * pitch
         )
         if is_turned:
             length = self._written.setdefault(

@@ -106,6 +106,7 @@ def show_slices(
                 keys_alone = legend_keys(
                     p9.aes(**{carrier: carrier}), inherit_aes=False
                 )
+                keys_alone.environment = plot.environment
                 carried.append((p9.ggplot() + keys_alone).layers[0])
     return carried
 

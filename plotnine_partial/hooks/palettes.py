@@ -9,9 +9,9 @@ import numpy as np
 from mizani.palettes import hue_pal
 from plotnine.scales.scale_linetype import LINETYPES
 
-# From Paul Tol's schemes, ordered so that the first few differ most in lightness
+# After Paul Tol's schemes, ordered so that the first few differ most in lightness
 _QUALITATIVE = (
-    "#004488", "#DDAA33", "#BB5566", "#111111", "#44AA99", "#88CCEE", 
+    "#004488", "#E09F1F", "#BB5566", "#111111", "#44AA99", "#88CCEE",
     "#882255", "#999933",
 )  # fmt: skip
 _ON_DARK = ("#88CCEE", "#DDAA33", "#FFFFFF", "#EE99AA", "#44BB99", "#EEDD88")

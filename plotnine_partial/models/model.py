@@ -39,6 +39,8 @@ class Model(ABC):
     sources: set[str]
     #: How the rows that are not complete came to be left out
     INCOMPLETE = "with missing or infinite values"
+    #: And those that are complete but not usable
+    unusable = "with zero weight"
 
     @abstractmethod
     def design(self) -> Design:

@@ -62,6 +62,16 @@ class Partial:
     #: The axes whose values can be negative, and so have no log
     signed_axes: str = "y"
 
+    @property
+    def has_intervals(self) -> bool:
+        """
+        Whether bins and a smoother of these points can have any.
+        """
+        is_allowed = (
+            "x" in self.signed_axes or "residual intervals" not in self.fit.LACKS
+        )
+        return is_allowed and self.fit.vcov.serves_points
+
     def require_intervals(self, asker: str) -> None:
         """
         Only added-variable points are whitened, and so uncorrelated in any model.

@@ -1,4 +1,4 @@
-"""a smoother of a partial plot's points, with the model's kind of errors."""
+"""A smoother of a partial plot's points, with the model's kind of errors."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ def smoothed(
     heights = loess.smooth(y)
     curve = {"x": loess.grid, "y": heights}
     if level is not None:
-        partial.require_intervals("A smoother's band")
+        partial.require_intervals("a smoother's band")
         vcov, margin = fit.vcov.subset(rows), np.full(len(heights), np.nan)
         if vcov.n_clusters != 1:
             errors = vcov.estimate(loess.scores(y, heights, fit.outcome.dispersion))

@@ -94,7 +94,7 @@ def test_the_stages_of_each_instrument_and_group(card):
         assert_shows(ax, smf.ols(f"{y} ~ nearc4 + nearc2 + exper", rows).fit(), z)
         assert (ax.get_xlabel(), ax.get_ylabel()) == (f"{z} | others", f"{y} | others")
     assert_close(slope(axes[9].lines[0]), pf.feols(model, rows).coef()["educ"])
-    assert axes[9].get_xlabel() == "Fitted educ | others"
+    assert axes[9].get_xlabel() == "educ, fitted | others"
 
 
 def test_partial_residuals_are_structural_and_for_exogenous_terms_only(card):

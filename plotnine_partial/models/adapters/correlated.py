@@ -21,6 +21,8 @@ class Correlated(Reported):
     whiten: Operator
     kind: type[WhitenedFit] = WhitenedFit
 
+    UNUSABLE = "with zero weight or used only as lags"
+
     def residual_and_weight(self) -> tuple[Floats, Floats | None]:
         outcome, predictor = self.outcome, self.linear_predictor()
         if outcome.family is None:

@@ -39,6 +39,7 @@ class FittedModel(Model):
             ),
             *reported.sources,
         }
+        self.unusable = reported.UNUSABLE
         positions = self._locate(table)
         positive = outcome.weight is None or outcome.weight > 0
         self._order: Ints | None = None

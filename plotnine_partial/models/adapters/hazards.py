@@ -23,6 +23,8 @@ class Hazards(Reported):
     follow_up: FollowUp
     strata_name: str = "strata"
 
+    UNUSABLE = "with zero weight or at risk at no event"
+
     def __post_init__(self) -> None:
         follow_up, weight = self.follow_up, self.outcome.weight
         if not (follow_up.event.any() and np.isfinite(self.coef).all()):

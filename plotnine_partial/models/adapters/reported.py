@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -41,6 +41,9 @@ class Reported:
     sources: list[str] = field(default_factory=list)
     #: The linear predictor with its offset and effects, if it has effects
     predictor: Floats | None = None
+
+    #: How a row of zero weight comes about
+    UNUSABLE: ClassVar[str] = "with zero weight"
 
     def linear_predictor(self) -> Floats:
         if self.predictor is not None:

@@ -63,8 +63,8 @@ class AddedVariable(PlotKind):
         )  # fmt: skip
 
     def x_title(self, partial: Partial, name: Naming, others: str | None) -> str:
-        lead = "Fitted " * partial.fit.is_instrumented(partial.own[0])
-        title = self._net_of(lead + name(partial.term), partial, name, others)
+        fitted = ", fitted" * partial.fit.is_instrumented(partial.own[0])
+        title = self._net_of(name(partial.term) + fitted, partial, name, others)
         where = at_conditions(partial, name)
         return f"{title}, {where}" if where else title
 

@@ -30,7 +30,8 @@ def read(result: Any, table: Table | None, outer: Mapping[str, Any]) -> Reported
     if kind not in _KINDS:
         raise PlotnineError(
             f"A {kind} result cannot be drawn: no one weighted regression has its "
-            f"coefficients. Use one of {', '.join(_KINDS)}."
+            f"coefficients. Use one of {', '.join(_KINDS)}, GLS, GEE, MixedLM, RLM, "
+            "QuantReg or PHReg."
         )
     common.check_usable(result)
     size, weight, copies = len(model.endog), getattr(model, "weights", None), None
