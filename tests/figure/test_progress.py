@@ -3,11 +3,9 @@ import sys
 import threading
 
 import pytest
-from helpers import added
+from helpers import added, poisson_that_calls
 
 from plotnine_partial import partial_summary
-from plotnine_partial.figure import progress
-from plotnine_partial.models.formula_model import FormulaModel
 
 
 class Screen(io.StringIO):
@@ -30,18 +28,9 @@ class Screen(io.StringIO):
 def test_a_slow_fit_reports_only_to_someone_watching(
     cars, monkeypatch, is_terminal, enabled
 ):
-    screen, fit, expected = (
-        Screen(is_terminal),
-        FormulaModel.fit,
-        is_terminal and enabled,
-    )
-
-    def slow_fit(*args):
-        screen.reported.wait(30 if expected else 0.2)
-        return fit(*args)
-
-    monkeypatch.setattr(FormulaModel, "fit", slow_fit)
-    monkeypatch.setattr(progress, "DELAY", 0)
+    screen, expected = Screen(is_terminal), is_terminal and enabled
+    # A report is due after two seconds.
+    slow = poisson_that_calls(lambda: screen.reported.wait(30 if expected else 2.5))
     monkeypatch.setattr(sys, "stderr", screen)
-    partial_summary(added(cars, progress=enabled))
+    partial_summary(added(cars, y="carb", family=slow, progress=enabled))
     assert ("stat_added_variable: 32 rows" in screen.getvalue()) == expected

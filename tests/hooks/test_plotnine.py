@@ -21,6 +21,7 @@ from helpers import (
     panel,
     panels,
     points,
+    poisson_that_calls,
     residuals,
     saved,
     slope,
@@ -34,7 +35,6 @@ from plotnine.exceptions import PlotnineError, PlotnineWarning
 from plotnine.layer import Layers
 
 import plotnine_partial as pp
-from plotnine_partial.models.formula_model import FormulaModel
 
 FORMULA = "mpg ~ hp + wt + cyl"
 
@@ -55,13 +55,10 @@ def test_the_main_job(cars):
         assert_close(slope(ax.lines[1]), fit.params["hp"])
 
 
-def test_one_fit_for_each_panel_however_many_layers(cars, monkeypatch):
-    calls, fit = [], FormulaModel.fit
-    monkeypatch.setattr(
-        FormulaModel, "fit", lambda *args: calls.append(1) or fit(*args)
-    )
+def test_one_fit_for_each_panel_however_many_layers(cars):
+    calls = []
     figure(
-        whole(cars)
+        whole(cars, y="carb", family=poisson_that_calls(lambda: calls.append(1)))
         + pp.geom_partial_label()
         + pp.geom_partial_summary()
         + pp.facet_term(by="am")

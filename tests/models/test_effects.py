@@ -3,11 +3,11 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
+import within
 from helpers import added, assert_close, assert_shows, panel, whole
 from plotnine.exceptions import PlotnineError, PlotnineWarning
 
 from plotnine_partial import geom_partial_label, partial_data, partial_summary
-from plotnine_partial.models import effects
 
 
 def crossed(n, sizes, seed=0):
@@ -75,7 +75,9 @@ def test_singletons_are_dropped_until_none_is_left():
 
 
 def test_a_solve_that_stops_short_is_an_error(monkeypatch):
-    monkeypatch.setattr(effects, "MAX_ITERATIONS", 1)
+    # No small design defeats the solver, so its library is made to give up early.
+    one_step = within.LsmrOptions(tol=1e-10, maxiter=1)
+    monkeypatch.setattr(within, "LsmrOptions", lambda **_: one_step)
     with pytest.raises(PlotnineError, match="did not converge"):
         partial_summary(
             added(crossed(3000, (300, 200, 100)), "x", "y", controls="| f0 + f1 + f2")
