@@ -51,7 +51,8 @@ class Influence:
         squares = self._deviance**2 + self.hat * self._pearson**2 / self._slack
         dispersion = self._solution.dispersion
         sigma = np.sqrt(dispersion) if dispersion else self._sigma_without_row
-        return np.sign(self._pearson) * np.sqrt(squares) / sigma
+        # Under a falling link, the working residual has the other sign.
+        return np.sign(self._deviance) * np.sqrt(squares) / sigma
 
     @cached_property
     def cooks_d(self) -> Floats:
