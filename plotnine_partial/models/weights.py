@@ -45,11 +45,31 @@ def with_weights(
 
 
 def _check_are_trials(y: Floats, weight: Floats, name: str) -> None:
-    counts = y * weight
-    is_rate = (y % 1).any() and np.allclose(counts, counts.round(), 1e-3, 0.02)
-    if not is_rate:
+    if not ((y % 1).any() and _gives_counts(y, weight)):
         raise PlotnineError(
             f"The weight `{name}` may be a count of rows or a survey weight, whose "
             "errors differ widely in this family. Say which, with "
             "weight_type='frequency' or 'sampling' ('precision' for trials)."
         )
+
+
+def _gives_counts(rate: Floats, weight: Floats) -> bool:
+    """
+    Whether the products are whole, but for the rounding of the rates. Rates so
+    coarse that any weight would pass are no evidence.
+
+    >>> _gives_counts(np.array([0.333, 0.143]), np.array([3.0, 7.0]))
+    True
+    >>> _gives_counts(np.array([0.333, 0.143]), np.array([3100.0, 7300.0]))
+    False
+    """
+    counts = rate * weight
+    miss = abs(counts - counts.round())
+    places = next(
+        (n for n in range(2, 7) if np.allclose(rate, rate.round(n), 2e-7, 0)), 0
+    )
+    slack = 2e-7 * abs(counts)  # single precision
+    if (miss <= slack).all():
+        return True
+    slack += weight * (0.5 * 10.0**-places if places else 0)
+    return bool((miss <= slack).all() and np.median(slack) < 0.25)
