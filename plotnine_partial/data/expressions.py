@@ -80,8 +80,12 @@ class _Scope(Mapping[str, Any]):
     functions: set[str]
     comparisons: Comparisons
 
-    def column(self, name: str) -> pd.Series:
+    def column(self, name: str) -> Any:
         if name not in self.table:
+            if name in self.functions:  # one that is passed as well as called
+                return (
+                    self.outer.get(name) or getattr(builtins, name, None) or self[name]
+                )
             raise NameError(name, name=name)
         return self.comparisons.watch(values.for_arithmetic(self.table[name]))
 

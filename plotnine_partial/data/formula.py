@@ -144,7 +144,7 @@ def _parse_with_formulaic(text: str, dot: list[str], table: Table) -> Formula:
 
     context = {"__formulaic_variables_available__": dot} if dot else None
     try:
-        parsed = formulaic.Formula(text.strip(), _context=context)
+        parsed = formulaic.Formula(_with_whole_chains(text.strip()), _context=context)
         if not isinstance(parsed, formulaic.SimpleFormula):
             raise SyntaxError("it has more than one part")
     except (FormulaicError, SyntaxError) as error:
@@ -167,6 +167,28 @@ def _parse_with_formulaic(text: str, dot: list[str], table: Table) -> Formula:
             pairs = zip(term.factors, kinds, strict=True)
             terms.append(tuple(_expression(f.expr, k, table) for f, k in pairs))
     return Formula(terms=tuple(terms), intercept=intercept)
+
+
+def _with_whole_chains(text: str) -> str:
+    """
+    formulaic ends a factor at its first call, unless it stands in braces.
+
+    >>> _with_whole_chains("a + x.groupby(g).shift(1):b")
+    'a + {x.groupby(g).shift(1)}:b'
+    """
+    from formulaic.parser.algos import tokenize
+
+    chains: list[list[int]] = []
+    for first, second in pairwise(tokenize(text)):
+        start, stop = second.source_start or 0, (second.source_end or 0) + 1
+        if first.kind is first.Kind.PYTHON and text[start - 1 : start + 1] == ").":
+            if chains and chains[-1][1] == start:
+                chains[-1][1] = stop
+            else:
+                chains.append([first.source_start or 0, stop])
+    for start, stop in reversed(chains):
+        text = f"{text[:start]}{{{text[start:stop]}}}{text[stop:]}"
+    return text
 
 
 def _expression(text: str, kind: str, table: Table) -> Expression:

@@ -22,7 +22,21 @@ def _requoted(code: str, write: Callable[[str], str]) -> str:
 
 
 def syntax_tree(code: str) -> ast.expr:
-    return ast.parse(_requoted(code, "Q({!r})".format).strip(), mode="eval").body
+    """
+    A name that is also called, as in `C(C)`, is a column where it is not.
+    """
+    tree = ast.parse(_requoted(code, "Q({!r})".format).strip(), mode="eval").body
+    functions = called_names(tree)
+    calls = {id(node.func) for node in ast.walk(tree) if isinstance(node, ast.Call)}
+
+    class Quoter(ast.NodeTransformer):
+        def visit_Name(self, node: ast.Name) -> ast.expr:
+            if node.id not in functions or id(node) in calls:
+                return node
+            quoted = ast.Call(ast.Name("Q", ast.Load()), [ast.Constant(node.id)], [])
+            return ast.fix_missing_locations(ast.copy_location(quoted, node))
+
+    return Quoter().visit(tree)
 
 
 def called_names(tree: ast.AST) -> set[str]:
