@@ -124,7 +124,10 @@ class Variables:
         if all(map(is_column, term.factors)):
             return False
         now = self._run(term, self._spread)
-        if now is None or not all(
+        # Levels that come from the data match none of the design's, and give zeros.
+        if now is None or not now.any():
+            return False
+        if not all(
             _agree(self._run(term, self._spread[[end]]), now[[end]]) for end in (0, -1)
         ):
             return False

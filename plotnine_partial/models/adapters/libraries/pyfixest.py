@@ -93,13 +93,16 @@ def _design(
 
     context = {"i": factor_interaction, **result._context}
     spec, held = result._model_spec["second_stage"].rhs, demeaned.copy(deep=False)
+    # A mean was taken before the fit dropped rows, so the whole table comes first.
+    is_whole = table is not None and table.n_rows == data.n_rows + len(result._na_index)
+    tables = [table, data] if is_whole and len(result._na_index) else [data, table]
     terms = []
     for term in terms_of_spec(spec, context):
         columns = [name for name in term.columns if name in held]
         if any(code.startswith("i(") for code in term.factors):
             term = _with_fresh_levels(term, data, context)
         if columns and result._has_fixef:
-            raw = _raw_columns(term, held[columns], weight, data, table)
+            raw = _raw_columns(term, held[columns], weight, data, tables)
             if raw is None:
                 term = replace(term, build=None)
             else:
@@ -131,7 +134,7 @@ def _raw_columns(
     held: pd.DataFrame,
     weight: Floats | None,
     data: Table,
-    table: Table | None,
+    tables: list[Table | None],
 ) -> Floats | None:
     """
     A lag or a mean needs the rows that the fit dropped, which the plot may have.
@@ -140,7 +143,7 @@ def _raw_columns(
     sources = [name for code in term.factors for name in columns_named(code, data)]
     net = held.to_numpy(dtype=float)
     scaled = net if weight is None else net * weight[:, None]
-    for source in filter(None, [data, table]):
+    for source in filter(None, tables):
         try:
             built = term.build(source.part(sources, None).data)
             rows = np.arange(data.n_rows) if source is data else data.index
