@@ -34,7 +34,7 @@ OTHER = {
     "shape": "^",
     "size": 4,
     "stroke": 2,
-    "family": "serif",
+    "family": "DejaVu Serif",
     "fontweight": "bold",
     "fontstyle": "italic",
     "lineheight": 3,
