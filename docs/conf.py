@@ -1,6 +1,5 @@
 """Sphinx settings. The gallery page is made here, from the gallery's scripts."""
 
-import ast
 import runpy
 from pathlib import Path
 
@@ -26,12 +25,9 @@ DOCS = Path(__file__).parent
 def write_gallery(_):
     gallery = runpy.run_path(str(DOCS.parent / "gallery" / "__main__.py"))
     folder = DOCS / "_gallery"
-    folder.mkdir(exist_ok=True)
     sections = []
     for script in gallery["scripts"]():
-        source = script.read_text(encoding="utf-8")
-        title, caption = ast.get_docstring(ast.parse(source)).split("\n", 1)
-        code = source.split('"""', 2)[2].strip()
+        title, caption, code = gallery["parts"](script)
         image = gallery["draw"](script, folder).name
         sections.append(
             f"## {title}\n{caption}\n\n![{title}](/_gallery/{image})\n\n"

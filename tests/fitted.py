@@ -39,7 +39,7 @@ def shuffled(data):
 
 
 def added_plot(data, fit, x="x"):
-    return ggplot(data, aes(x)) + geom_added_variable(model=fit, smooth=False)
+    return ggplot(data, aes(x)) + geom_added_variable(model=fit, points=True)
 
 
 def component_plot(data, fit, x="x", **params):
@@ -69,7 +69,7 @@ def assert_refuses(plot, message):
 
 def assert_layers_work(data, fit, x="x"):
     for geom in (geom_added_variable, geom_component_residual, geom_model_residual):
-        plot = ggplot(data, aes(x)) + geom(model=fit)
+        plot = ggplot(data, aes(x)) + geom(model=fit, points=True)
         ax = panel(plot + geom_partial_label() + geom_partial_summary())
         assert np.isfinite(points(ax)).all()
         assert partial_data(plot).cooks_d.isna().all()

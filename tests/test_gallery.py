@@ -22,3 +22,8 @@ def test_slopes(name, digits, slopes, n):
     table = partial_summary(runpy.run_path(str(GALLERY / f"{name}.py"))["plot"])
     assert table.estimate.round(digits).tolist()[-len(slopes) :] == slopes
     assert set(table.n) == {n}
+
+
+def test_the_page_shows_every_script_as_it_is():
+    page = runpy.run_path(str(GALLERY / "_page.py"))["page"]()
+    assert (GALLERY / "README.md").read_text("utf-8") == page

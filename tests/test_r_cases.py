@@ -17,8 +17,10 @@ from r_cases import check
 
 from plotnine_partial import (
     facet_controls,
+    facet_stage,
     facet_term,
     geom_added_variable,
+    geom_adjusted_response,
     stat_added_variable,
     stat_component_residual,
     stat_model_residual,
@@ -522,3 +524,88 @@ def test_an_arrow_table(cars):
     cars = pyarrow.Table.from_pandas(cars)
     plot = ggplot(cars, aes("hp", "mpg")) + stat_added_variable(controls="wt + cyl")
     check("an Arrow table", plot)
+
+
+def adjusted(data, x, model, **params):
+    return ggplot(data, aes(x=x)) + geom_adjusted_response(model=model, **params)
+
+
+class TestResponses:
+    def test_a_probability(self):
+        d, model = dataset("survival/flchain"), "death ~ kappa + age + sex"
+        check("probability", adjusted(d, "kappa", model, family="binomial"))
+
+    def test_the_odds_ratio_of_a_spline(self):
+        d, model = dataset("MASS/Pima.te"), "I(type == 'Yes') ~ bs(bmi, df=4) + age"
+        plot = adjusted(d, "bmi", model, family="binomial", reference=25)
+        check("odds ratio of a spline", plot)
+
+    def test_a_difference(self, cars):
+        plot = adjusted(cars, "hp", "mpg ~ hp + I(hp**2) + wt", reference=100)
+        check("difference from a reference", plot)
+
+    def test_a_logged_response(self):
+        model = "np.log(Price) ~ np.log(Horsepower) + Weight + Origin"
+        plot = adjusted(dataset("MASS/Cars93"), "Horsepower", model)
+        check("a logged response in its own units", plot)
+
+    def test_held_controls(self, prestige):
+        model, at = (
+            "prestige ~ income + education + type",
+            {"type": "prof", "education": 14},
+        )
+        check(
+            "controls held at chosen values", adjusted(prestige, "income", model, at=at)
+        )
+
+    def test_a_rate(self):
+        rate = {
+            "family": "poisson",
+            "offset": "np.log(Holders)",
+            "at": {"Holders": 1000},
+        }
+        plot = adjusted(
+            dataset("MASS/Insurance"), "District", "Claims ~ District", **rate
+        )
+        check("a rate for each thousand", plot)
+
+    def test_simple_slopes(self, cars):
+        plot = adjusted(cars, "wt", "mpg ~ wt * hp + qsec", at={"hp": [100, 200]})
+        check("simple slopes", plot)
+
+
+class TestEstimators:
+    def test_the_stages_of_2sls(self):
+        controls = "exper + expersq + black + smsa + south"
+        plot = ggplot(dataset("wooldridge/card"), aes("educ", "lwage"))
+        plot += geom_added_variable(controls=controls, instruments="nearc4", vcov="HC1")
+        check("2SLS", plot)
+        check("the three stages", plot + facet_stage())
+
+    def test_poisson_with_effects(self):
+        d = dataset("wooldridge/countymurders").query("statefips <= 13")
+        plot = ggplot(d, aes("execs", "murders")) + stat_added_variable(
+            controls="lpopul",
+            absorb="countyid + year",
+            cluster="countyid",
+            family="poisson",
+        )
+        check("Poisson with effects and all-zero units", plot)
+
+    def test_logit_with_effects(self, wagepan):
+        plot = ggplot(wagepan, aes("lwage", "union")) + stat_added_variable(
+            controls="married", absorb="nr", cluster="nr", family="binomial"
+        )
+        check("logit with effects", plot)
+
+    def test_negative_binomial(self):
+        d = dataset("MASS/quine").eval("white = Eth == 'N'")
+        plot = ggplot(d, aes("white", "Days")) + stat_added_variable(
+            controls="Sex + Age", family="negative_binomial"
+        )
+        check("negative binomial", plot)
+
+    def test_a_hazard_ratio(self):
+        d, model = dataset("survival/gbsg"), "rfstime ~ bs(age, df=4) + nodes"
+        fit = smf.phreg(model, d, status="status", ties="efron").fit()
+        check("hazard ratio of a spline", adjusted(d, "age", fit, reference=50))

@@ -15,6 +15,7 @@ _QUOTED = re.compile(
 _NAME = re.compile(
     rf"{_QUOTED.pattern}|(?<![\w.])[^\W\d²³][^\W²³]*\b(?!\()|(?<![\w.])[^\W\d²³][^\W²³]*(?=[²³])"
 )
+_LEVEL = re.compile(r"(.+?)(?:\[T\.(.*)\]|::(.*))")
 _POWERS = {"2": "²", "3": "³"}
 
 
@@ -103,6 +104,17 @@ def factors_of(name: str) -> list[str]:
     return parts if all(parts) else [name]
 
 
+def columns_in_coefficient(name: str, columns: Container[str]) -> list[str]:
+    """
+    >>> columns_in_coefficient("C(g)[T.6]:x", ["g", "x"])
+    ['g', 'x']
+    """
+    codes = (
+        level[1] if (level := _LEVEL.fullmatch(f)) else f for f in factors_of(name)
+    )
+    return [column for code in codes for column in columns_named(code, columns)]
+
+
 def canonical(name: str) -> str:
     """
     One spelling for what different formula libraries call the same thing.
@@ -134,7 +146,7 @@ class Naming:
             return self.level(name)
         if len(parts := factors_of(name)) > 1:
             return " \u00d7 ".join(map(self, parts))
-        if level := re.fullmatch(r"(.+?)(?:\[T\.(.*)\]|::(.*))", name):
+        if level := _LEVEL.fullmatch(name):
             return f"{self(level[1])} = {self.level(level[2] or level[3] or '')}"
         if (argument := factor_argument(name)) is not None:
             return self(argument)

@@ -9,6 +9,9 @@ from matplotlib.cbook import is_math_text
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
+#: Fewer would say nothing
+_LEAST_LETTERS = 8
+
 
 @lru_cache(maxsize=4096)
 def _width(line: str, font: FontProperties) -> float:
@@ -54,7 +57,7 @@ def wrapped(text: str, font: FontProperties, room: float, most_lines: int) -> st
 def _shortened(line: str, font: FontProperties, room: float) -> str:
     letters = re.findall(r"\\\$|.", line)
     kept = len(letters)
-    while kept > 2 and (size := width(line, font)) > room:
-        kept = max(min(kept - 1, int(kept * room / size) + 1), 2)
+    while kept > _LEAST_LETTERS and (size := width(line, font)) > room:
+        kept = max(min(kept - 1, int(kept * room / size) + 1), _LEAST_LETTERS)
         line = "".join([*letters[: (kept + 1) // 2], "…", *letters[-(kept // 2) :]])
     return line

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,8 +17,28 @@ from .titles import literal
 
 CURVE_POINTS = 101
 _MOST_OBSERVED = 3_000
+#: A miss, as a share of the curve's range, that would show
+_CORNER = 0.003
+#: No grid would do for a jump or a kink
+_KINKS = 5
 Span = tuple[float, float]
 UNBOUNDED = (-np.inf, np.inf)
+
+
+def _refined(grid: Floats, height: Callable[[Floats], Floats]) -> Floats:
+    """
+    Halve the steps for as long as straight lines would cut the curve's corners.
+    """
+    y = height(grid)
+    while 1 < len(grid) <= _MOST_OBSERVED // 2:
+        middle = (grid[:-1] + grid[1:]) / 2
+        between = height(middle)
+        missed = abs(between - (y[:-1] + y[1:]) / 2) > _CORNER * np.ptp(y)
+        if missed.sum() <= _KINKS:
+            break
+        places = np.arange(1, len(grid))
+        grid, y = np.insert(grid, places, middle), np.insert(y, places, between)
+    return grid
 
 
 @dataclass(frozen=True)
@@ -77,6 +98,8 @@ class XAxis:
                 seen = np.unique(x[(x >= grid[0]) & (x <= grid[-1])])
                 nearest = np.searchsorted(seen, grid).clip(max=len(seen) - 1)
                 grid = seen if len(seen) <= _MOST_OBSERVED else seen[nearest]
+            else:
+                grid = _refined(grid, lambda at: partial.curve(at, 0)[0])
         if (
             partial.pivot is not None
             and len(grid)

@@ -13,7 +13,7 @@ from plotnine.exceptions import PlotnineError
 from plotnine.iapi import strip_label_details
 
 from ..data import values
-from ..data.names import Naming, columns_named
+from ..data.names import Naming, columns_in_coefficient
 from ..figure.plan import Plan
 from ..figure.portion import Portion
 from ..figure.titles import DefaultTitle, axis_title, literal, naming
@@ -144,7 +144,9 @@ def _labelled_naming(plan: Plan, facet: Any) -> tuple[Naming, Callable[[str], st
         return str(facet.labeller(details).text())
 
     sources = (
-        n for subject in plan.subjects for n in columns_named(subject, plan.table)
+        n
+        for subject in plan.subjects
+        for n in columns_in_coefficient(subject, plan.table)
     )
     given = {n: text for n in (*plan.subjects, *sources) if (text := labelled(n)) != n}
 

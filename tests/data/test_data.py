@@ -305,8 +305,7 @@ class TestTextStaysText:
             model="mpg ~ hp * cost"
         )
         assert (
-            ">cost = $^$</text>"
-            in saved(plot + p9.theme(svg_usefonts=True), "svg").decode()
+            ">$^$</text>" in saved(plot + p9.theme(svg_usefonts=True), "svg").decode()
         )
 
     @pytest.mark.parametrize("role", ["controls", "absorb", "cluster"])

@@ -10,6 +10,7 @@ import pytest
 from helpers import pixels
 from plotnine import aes, after_stat, ggplot
 from plotnine.exceptions import PlotnineError, PlotnineWarning
+from sklearn.linear_model import LinearRegression
 
 import plotnine_partial as pp
 
@@ -54,6 +55,7 @@ OTHER = {
     "where": "z > 1",
     "corner": "bottom right",
     "format": "{p}",
+    "term": "z",
     "position": p9.position_nudge(0.3, 0.5),
 }
 OF_MODELS = {
@@ -65,6 +67,14 @@ OF_MODELS = {
     "weight_type": "frequency",
     "vcov": "HC3",
     "cluster": "firm",
+    "instruments": "u",
+    "learner": LinearRegression(),
+    "folds": 3,
+    "dictionary": {"x": "Dose"},
+    "collapse": "firm",
+    "reference": 1,
+    "at": {"z": 1},
+    "scale": "response",
     "add_means": True,
     "sample": 10,
     "center": True,

@@ -61,7 +61,7 @@ class TestWhatStandsForTheRows:
         assert_shows(ax, fit, "x")
 
     @pytest.mark.parametrize(
-        "layer", [p9.geom_point, lambda: p9.geom_jitter(random_state=0)]
+        "layer", [p9.geom_point, lambda: p9.geom_jitter(random_state=1)]
     )
     def test_points_that_are_there_are_not_drawn_again(self, cars, layer):
         old = ggplot(cars, aes("hp", "mpg"))

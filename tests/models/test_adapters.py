@@ -214,11 +214,8 @@ def test_a_frame_changed_in_place_after_the_fit(cars):
             ).fit(),
             "separation",
         ),
-        (lambda d: pf.feols("mpg ~ 1 | hp ~ disp", d), "IV"),
-        (lambda d: pf.fepois("carb ~ hp", d), "fepois"),
         (lambda d: pf.feols("mpg + qsec ~ hp", d), "several"),
         (lambda d: pf.feols(FORMULA, d, lean=True), "lean"),
-        (lambda d: "mpg ~ wt | cyl | hp ~ disp", "IV"),
         (lambda d: object(), "cannot draw"),
     ],
 )

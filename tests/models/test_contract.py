@@ -3,7 +3,7 @@
 # ruff: noqa: E501
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 import numpy as np
@@ -14,6 +14,8 @@ import statsmodels.formula.api as smf
 from helpers import assert_close, drawn_interval, panel, points, slope, texts
 from plotnine import aes, ggplot
 from scipy import stats
+from scipy.linalg import toeplitz
+from sklearn.linear_model import LinearRegression
 
 from plotnine_partial import (
     geom_added_variable,
@@ -54,6 +56,7 @@ class Line:
     mapping: dict = field(default_factory=dict)
     needs: str = "statsmodels"
     tolerance: float = 1e-6
+    points_have_the_slope: bool = True
 
 
 def sm_table(fit):
@@ -88,6 +91,64 @@ def feols(*args, **kwargs):
     return pyfixest.feols(*args, **kwargs)
 
 
+def fepois(*args, **kwargs):
+    import pyfixest
+
+    return pyfixest.fepois(*args, iwls_tol=1e-12, **kwargs)
+
+
+def lm_table(fit):
+    return fit.params["x"], fit.std_errors["x"]
+
+
+def linearmodels(kind, formula, d, **errors):
+    import linearmodels
+
+    d = d.dropna() if kind == "IV2SLS" else d.dropna().set_index(["firm", "year"])
+    return getattr(linearmodels, kind).from_formula(formula, d).fit(**errors)
+
+
+def lifelines_cox(d):
+    from lifelines import CoxPHFitter
+
+    options = {"precision": 1e-12, "r_precision": 1e-14}
+    return CoxPHFitter().fit(
+        d.dropna(), "time", "event", formula="x + z", fit_options=options
+    )
+
+
+def double_ml(d):
+    import doubleml
+
+    data = doubleml.DoubleMLData(d.dropna(), "y", "x", ["z"])
+    model = doubleml.DoubleMLPLR(
+        data, LinearRegression(), LinearRegression(), draw_sample_splitting=False
+    )
+    fold = d.dropna().year.to_numpy()
+    model.set_sample_splitting(
+        [(np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in range(8)]
+    )
+    return model.fit()
+
+
+def dml_table(fit):
+    return fit.coef[0], fit.se[0]
+
+
+def phreg_table(fit):
+    return fit.params[0], fit.bse[0]
+
+
+def negative_binomial(d):
+    """As in R's glm.nb, the errors take the dispersion as known."""
+    alpha = (
+        smf.negativebinomial("hits ~ x + z", d.eval("hits = hits**2"))
+        .fit(method="newton", disp=0)
+        .params["alpha"]
+    )
+    return glm("I(hits**2)", d, F.NegativeBinomial(alpha=alpha))
+
+
 def glm(response, d, family, fit=None, **kwargs):
     model = smf.glm(f"{response} ~ x + z", d, family=family, **kwargs)
     return model.fit(**{"tol": 1e-13, **(fit or {})})
@@ -106,6 +167,7 @@ def by_firm(d):
 
 
 Y, F, LINKS, T = "y ~ x + z", sm.families, sm.families.links, {"use_t": True}
+IV = "y ~ z | x ~ instrument"
 FIXEST = {"table": pf_table, "needs": "pyfixest"}
 # fmt: off
 LINES = {
@@ -123,6 +185,11 @@ LINES = {
     "Poisson": ours("visits ~ x + z", lambda d: glm("visits", d, F.Poisson(), exposure=d.w), family="poisson", offset="np.log(w)"),
     "gamma": ours("time ~ x + z", lambda d: glm("time", d, F.Gamma(), T), family="gamma"),
     "inverse Gaussian": ours("time ~ x + z", lambda d: glm("time", d, F.InverseGaussian(LINKS.Log()), T), family=F.InverseGaussian(LINKS.Log())),
+    "quasi-Poisson": ours("visits ~ x + z", lambda d: glm("visits", d, F.Poisson(), {"scale": "X2", **T}), family="quasipoisson"),
+    "negative binomial": ours("I(hits**2) ~ x + z", negative_binomial, family="negative_binomial"),
+    "Poisson with effects": ours("visits ~ x + z | firm", lambda d: smf.glm("visits ~ x + z + C(firm)", d, family=F.Poisson()).fit(tol=1e-13), family="poisson"),
+    "2SLS": ours(IV, lambda d: feols(IV, d, vcov="hetero"), vcov="HC1", **FIXEST),
+    "learner": ours(Y, double_ml, dml_table, needs="doubleml", learner=LinearRegression(), folds="year"),
     "statsmodels OLS": result(lambda d: smf.ols(Y, d).fit()),
     "statsmodels OLS on arrays": result(lambda d: sm.OLS(d.y, sm.add_constant(d[["x", "z"]]), missing="drop").fit()),
     "statsmodels WLS": result(lambda d: smf.wls(Y, d, weights=d.w).fit(cov_type="HC2")),
@@ -138,6 +205,19 @@ LINES = {
     "pyfixest": result(lambda d: feols(Y, d, vcov="hetero"), **FIXEST),
     "pyfixest with effects": result(lambda d: feols(Y + " | firm + year", d, weights="w", vcov={"CRV1": "firm"}), **FIXEST),
     "pyfixest with frequencies": result(lambda d: feols(Y + " | firm", d, weights="copies", weights_type="fweights"), **FIXEST),
+    "pyfixest IV": result(lambda d: feols(IV, d), **FIXEST),
+    "pyfixest Poisson": result(lambda d: fepois("visits ~ x + z | firm", d), tolerance=1e-4, **FIXEST),
+    "linearmodels IV2SLS": result(lambda d: linearmodels("IV2SLS", "y ~ 1 + z + [x ~ instrument]", d), lm_table, "linearmodels"),
+    "linearmodels PanelOLS": result(lambda d: linearmodels("PanelOLS", Y + " + EntityEffects", d, cov_type="robust"), lm_table, "linearmodels"),
+    "linearmodels RandomEffects": result(lambda d: linearmodels("RandomEffects", Y + " + 1", d), lm_table, "linearmodels"),
+    "statsmodels MixedLM": result(lambda d: smf.mixedlm(Y, d.dropna(), groups="firm").fit(), lambda f: (f.fe_params["x"], f.bse_fe["x"])),
+    "statsmodels GLS": result(lambda d: smf.gls(Y, d.dropna(), sigma=toeplitz(0.5 ** np.arange(116))).fit()),
+    "statsmodels GEE": result(lambda d: smf.gee(Y, "firm", d.dropna(), cov_struct=sm.cov_struct.Exchangeable()).fit(ctol=1e-10)),
+    "statsmodels RLM": result(lambda d: smf.rlm(Y, d).fit(), tolerance=1e-5),
+    "statsmodels QuantReg": replace(result(lambda d: smf.quantreg(Y, d).fit(q=0.75)), points_have_the_slope=False),
+    "statsmodels PHReg": result(lambda d: smf.phreg("time ~ x + z", d.dropna(), status="event").fit(), phreg_table, tolerance=1e-5),
+    "lifelines CoxPHFitter": result(lifelines_cox, lambda f: (f.params_["x"], f.standard_errors_["x"]), "lifelines", 1e-4),
+    "DoubleML": result(double_ml, dml_table, "doubleml"),
 }
 # fmt: on
 
@@ -172,7 +252,8 @@ def test_the_figure_is_the_sources_table(name):
     summary = geom_partial_summary(format="{estimate:.3f} ({std_error:.3f})")
     ax = panel(plot + summary, dpi=30)
     (x, y), weight = points(ax).T, partial_data(plot).weight.to_numpy()
-    assert_close((weight * x) @ y / ((weight * x) @ x), estimate, tolerance)
+    if LINES[name].points_have_the_slope:
+        assert_close((weight * x) @ y / ((weight * x) @ x), estimate, tolerance)
     assert_close(slope(ax.lines[0]), estimate, tolerance)
     interval = stats.t.interval(0.95, row.df, estimate, error)
     assert_close(drawn_interval(ax), interval, tolerance)

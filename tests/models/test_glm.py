@@ -27,7 +27,12 @@ def test_the_points_have_the_coefficient_as_their_weighted_slope(cars, y, family
     model = smf.glm(f"{y} ~ hp + wt", cars, family=family, var_weights=cars.gear)
     fit = model.fit(tol=1e-13, use_t=y == "mpg")
     plot = whole(
-        cars, y=y, mapping={"weight": "gear"}, controls="wt", family=name or family
+        cars,
+        y=y,
+        mapping={"weight": "gear"},
+        controls="wt",
+        family=name or family,
+        weight_type="precision",
     )
     ax, weight = panel(plot), partial_data(plot).weight
     assert_shows(ax, fit, "hp", 1e-5)
@@ -66,9 +71,8 @@ def test_a_large_logit_equals_statsmodels():
     ("y", "controls", "family"),
     [
         ("hp > 120", "wt", "binomial"),
-        ("am", "C(gear)", "binomial"),
-        ("vs", "C(cyl)", "binomial"),
-        ("carb * (cyl < 8)", "C(cyl)", "poisson"),
+        ("am", "I(1.0 * (gear == 3))", "binomial"),
+        ("carb * (cyl < 8)", "I(wt * (cyl == 8))", "poisson"),
     ],
 )
 def test_separation_is_reported(cars, y, controls, family):
@@ -79,7 +83,6 @@ def test_separation_is_reported(cars, y, controls, family):
 @pytest.mark.parametrize(
     ("params", "message"),
     [
-        ({"family": "poisson", "absorb": "gear"}, r"C\(gear\)"),
         ({"family": "binomial"}, "between 0 and 1"),
         ({"family": "logit"}, "binomial"),
         ({"family": 3}, "not understood"),

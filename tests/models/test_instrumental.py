@@ -87,7 +87,9 @@ def test_several_endogenous_terms_and_a_control_made_from_x(card):
 
 def test_the_stages_of_each_instrument_and_group(card):
     model = "lwage ~ exper | educ ~ nearc4 + nearc2"
-    axes = panels(plot_of(card, model=model) + pp.facet_stage(by="south"))
+    axes = panels(
+        plot_of(card, model=model) + pp.facet_stage(by="south"), width=14, height=6
+    )
     rows = card[card.south == 1]
     stages = [(y, z) for y in ("educ", "lwage") for z in ("nearc4", "nearc2")]
     for ax, (y, z) in zip(axes[5:9], stages, strict=True):

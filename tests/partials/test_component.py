@@ -152,7 +152,7 @@ class TestInteraction:
     def test_curves_get_colours_and_a_legend_by_themselves(self, prestige):
         fig = figure(component(prestige, self.FORMULAS["women"], slices=[0, 50]))
         assert len({line.get_color() for line in fig.axes[0].lines}) == 2
-        assert {"women = 0", "women = 50"} <= set(texts(fig))
+        assert {"women", "0", "50"} <= set(texts(fig))
 
     @pytest.mark.parametrize(
         ("name", "colour"),

@@ -54,6 +54,19 @@ def noise(n, seed=0):
     return data.assign(y=data.x + data.z + data.e, t=np.arange(n))
 
 
+def held_as_r_does(name, data):
+    """R holds a transformed variable at its mean, and we the column that it gives."""
+    variable = {"transformed": "income", "squared": "women"}.get(name)
+    return variable and {variable: data[variable].mean()}
+
+
+def test_a_transformed_control_is_held_at_its_columns_mean(prestige):
+    model = "prestige ~ education + women + I(women**2)"
+    curve = partial_data(component(prestige, "education", model, add_means=True), "fit")
+    at_mean = np.interp(prestige.education.mean(), curve.x, curve.y)
+    assert_close(at_mean, prestige.prestige.mean())
+
+
 def assert_equals_effects(plot, want):
     curve = partial_data(plot, "fit")
     error = (curve.ymax - curve.y) / stats.t.ppf(0.975, partial_summary(plot).df[0])
@@ -66,14 +79,16 @@ def assert_equals_effects(plot, want):
 def test_add_means_equals_rs_effects(r_models, prestige, name):
     x, model, *glm = ADJUSTED[name]
     data, family = (dataset(glm[0]), glm[1]) if glm else (prestige, None)
-    plot = component(data, x, model, family=family, add_means=True)
+    at = held_as_r_does(name, data)
+    plot = component(data, x, model, family=family, add_means=True, at=at)
     assert_equals_effects(plot, r_models["effects"][name])
 
 
 @pytest.mark.parametrize("name", list(ADJUSTED)[:6])
 def test_add_means_on_a_result_equals_rs_effects(r_models, prestige, engine, name):
     x, model = ADJUSTED[name]
-    plot = component(prestige, x, smf.ols(model, prestige).fit(), add_means=True)
+    fit, at = smf.ols(model, prestige).fit(), held_as_r_does(name, prestige)
+    plot = component(prestige, x, fit, add_means=True, at=at)
     assert_equals_effects(plot, r_models["effects"][name])
 
 
