@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         metrics,
         styles,
         tex,
+        wrapping,
     )
 
 __all__ = [
@@ -31,6 +32,7 @@ __all__ = [
     "metrics",
     "styles",
     "tex",
+    "wrapping",
 ]
 
 

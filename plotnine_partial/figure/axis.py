@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,13 +11,34 @@ import pandas as pd
 
 from ..data import values
 from ..data.arrays import Floats
+from ..data.names import Naming
 from .portion import Portion
 from .titles import literal
 
 CURVE_POINTS = 101
 _MOST_OBSERVED = 3_000
+#: A miss, as a share of the curve's range, that would show
+_CORNER = 0.003
+#: No grid would do for a jump or a kink
+_KINKS = 5
 Span = tuple[float, float]
 UNBOUNDED = (-np.inf, np.inf)
+
+
+def _refined(grid: Floats, height: Callable[[Floats], Floats]) -> Floats:
+    """
+    Halve the steps for as long as straight lines would cut the curve's corners.
+    """
+    y = height(grid)
+    while 1 < len(grid) <= _MOST_OBSERVED // 2:
+        middle = (grid[:-1] + grid[1:]) / 2
+        between = height(middle)
+        missed = abs(between - (y[:-1] + y[1:]) / 2) > _CORNER * np.ptp(y)
+        if missed.sum() <= _KINKS:
+            break
+        places = np.arange(1, len(grid))
+        grid, y = np.insert(grid, places, middle), np.insert(y, places, between)
+    return grid
 
 
 @dataclass(frozen=True)
@@ -24,7 +46,8 @@ class XAxis:
     #: An empty column with the dtype of the values that the scale takes
     template: pd.Series
     #: The scale, if it does not space numbers evenly
-    bent: Any = None
+    bent: Any
+    name: Naming
 
     def forward(self, x: Floats) -> Floats:
         """
@@ -75,6 +98,8 @@ class XAxis:
                 seen = np.unique(x[(x >= grid[0]) & (x <= grid[-1])])
                 nearest = np.searchsorted(seen, grid).clip(max=len(seen) - 1)
                 grid = seen if len(seen) <= _MOST_OBSERVED else seen[nearest]
+            else:
+                grid = _refined(grid, lambda at: partial.curve(at, 0)[0])
         if (
             partial.pivot is not None
             and len(grid)
@@ -94,7 +119,7 @@ class XAxis:
             raw = values.at_positions(x, self.template)
             if values.is_factor(raw):
                 raw = raw.cat.rename_categories(
-                    lambda v: literal(v) if isinstance(v, str) else v
+                    lambda v: literal(self.name.level(v)) if isinstance(v, str) else v
                 )
                 if name == "x" and (jitter := x - np.rint(x)).any():
                     frame["jitter"] = jitter

@@ -52,7 +52,7 @@ class geom_partial_bins(curve_geom):
         "alpha": 1,
         "color": "black",
         "shape": "o",
-        "size": 1.8,
+        "size": 1.5,
         "stroke": 0.45,
     }
     DEFAULT_PARAMS: dict[str, Any] = {
@@ -87,8 +87,14 @@ class geom_partial_bins(curve_geom):
         count = len(bins) - 1 if np.ndim(bins) else bins or 1
         check_count("bins", count, least=0, most=MAX_BINS)
         varying = per_bin_aesthetics(rows)
-        pieces = Pieces(rows, self.aesthetics_shown(rows) - varying, by_group=True)
-        level = self.level(rows) if self.params["se"] else None
+        portions, has_errors = rows.portions, self.params["se"]
+        if self.is_default:  # a factor's own estimates are its bins
+            portions = [p for p in portions if rows.display.bins and not p.is_on_factor]
+            has_errors = all(p.partial.has_intervals for p in portions)
+        pieces = Pieces(
+            rows, self.aesthetics_shown(rows) - varying, portions, by_group=True
+        )
+        level = self.level(rows) if has_errors else None
         parts, members = bin_curves(pieces, bins, level)
         return pieces, with_bin_aesthetics(rows, varying, parts, members)
 
@@ -96,6 +102,9 @@ class geom_partial_bins(curve_geom):
         pieces, parts = self.binned(rows)
         places: dict[int, list[Any]] = {}
         for piece, bins in [] if rows.draws_points else parts:
+            # Nobody asked for default bins, so a raw axis keeps its whole curve.
+            if self.is_default and "x" not in piece.portion.partial.signed_axes:
+                continue
             places.setdefault(piece.portion.panel, []).extend(bins["x"])
         around = {n: rows.axis.span_around(np.array(x)) for n, x in places.items()}
         spans = {panel: span for panel, span in around.items() if span}
@@ -103,7 +112,5 @@ class geom_partial_bins(curve_geom):
 
     def draw_curve(self, curve: Columns, look: dict[str, Any], panel: Panel) -> None:
         colours = drawing.styles.rgba(curve["color"], curve["alpha"])
-        drawing.marks.draw_intervals(curve, colours, look["stroke"], panel)
-        drawing.marks.draw_estimates(
-            curve, colours, look["shape"], curve["size"], panel
-        )
+        shape, stroke = look["shape"], look["stroke"]
+        drawing.marks.draw_ranges(curve, colours, shape, curve["size"], stroke, panel)

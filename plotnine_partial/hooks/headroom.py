@@ -11,10 +11,10 @@ from .vertical_view import VerticalView, vertical_views
 
 
 def make_headroom(plot: Any, suit_format: Callable[[], None]) -> None:
-    if not any(map(drawing.annotations.Annotations.on, plot.axs)):
+    if not any(map(drawing.annotations.Annotations.on, plot.layout.axs)):
         return
     rehearsal = _Rehearsal(plot, suit_format)
-    plot.axs[-1].add_artist(drawing.hooks.BeforeLayout(rehearsal))
+    plot.layout.axs[-1].add_artist(drawing.hooks.BeforeLayout(rehearsal))
 
 
 class _Rehearsal:
@@ -24,7 +24,7 @@ class _Rehearsal:
     """
 
     def __init__(self, plot: Any, suit_format: Callable[[], None]) -> None:
-        self.figure, self.suit_format = plot.axs[0].figure, suit_format
+        self.figure, self.suit_format = plot.layout.axs[0].figure, suit_format
         self.views: list[VerticalView] = vertical_views(plot)
         self._done_for: tuple[Any, ...] = ()
 

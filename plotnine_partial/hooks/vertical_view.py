@@ -20,7 +20,7 @@ def vertical_views(plot: Any) -> list[VerticalView]:
 
 class VerticalView:
     def __init__(self, plot: Any, numbers: list[int]) -> None:
-        self.axs = [plot.axs[number] for number in numbers]
+        self.axs = [plot.layout.axs[number] for number in numbers]
         self.panels = [
             panel for ax in self.axs for panel in drawing.annotations.Annotations.on(ax)
         ]

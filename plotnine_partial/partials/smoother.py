@@ -28,6 +28,7 @@ def smoothed(
     heights = loess.smooth(y)
     curve = {"x": loess.grid, "y": heights}
     if level is not None:
+        partial.require_intervals("a smoother's band")
         vcov, margin = fit.vcov.subset(rows), np.full(len(heights), np.nan)
         if vcov.n_clusters != 1:
             errors = vcov.estimate(loess.scores(y, heights, fit.outcome.dispersion))

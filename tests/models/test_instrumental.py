@@ -87,14 +87,16 @@ def test_several_endogenous_terms_and_a_control_made_from_x(card):
 
 def test_the_stages_of_each_instrument_and_group(card):
     model = "lwage ~ exper | educ ~ nearc4 + nearc2"
-    axes = panels(plot_of(card, model=model) + pp.facet_stage(by="south"))
+    axes = panels(
+        plot_of(card, model=model) + pp.facet_stage(by="south"), width=14, height=6
+    )
     rows = card[card.south == 1]
     stages = [(y, z) for y in ("educ", "lwage") for z in ("nearc4", "nearc2")]
     for ax, (y, z) in zip(axes[5:9], stages, strict=True):
         assert_shows(ax, smf.ols(f"{y} ~ nearc4 + nearc2 + exper", rows).fit(), z)
         assert (ax.get_xlabel(), ax.get_ylabel()) == (f"{z} | others", f"{y} | others")
     assert_close(slope(axes[9].lines[0]), pf.feols(model, rows).coef()["educ"])
-    assert axes[9].get_xlabel() == "Fitted educ | others"
+    assert axes[9].get_xlabel() == "educ, fitted | others"
 
 
 def test_partial_residuals_are_structural_and_for_exogenous_terms_only(card):

@@ -10,10 +10,11 @@ import numpy as np
 from ...data import values
 from ...data.arrays import first_rows
 from ...data.design import Factor, Term
+from ...data.names import Naming
 from ...data.refusals import Unfittable
 from ...data.variables import Variables
 from ...models.fit import Fit
-from ..kind import Focus, Naming, PlotKind, response_name
+from ..kind import Focus, PlotKind, response_name
 from ..lookup import columns_picked
 from ..partial import Partial, straight_line
 
@@ -48,9 +49,8 @@ class AddedVariable(PlotKind):
             # Without an intercept the residuals keep a mean of their own.
             kept = 0.0 if fit.design.intercept else float(fit.mean(x))
             raw = fit.design.matrix([column])[:, 0]
-            level = (
-                fit.mean(fit.fitted) if fit.outcome.link else fit.mean(fit.outcome.y)
-            )
+            is_on_line = fit.outcome.link or fit.design.intercept
+            level = fit.mean(fit.fitted if is_on_line else fit.outcome.y)
             kept_y = 0.0 if fit.design.intercept else float(fit.mean(y))
             centre = (float(fit.mean(raw)) - kept, float(level) - kept_y)
             x += centre[0]
@@ -63,8 +63,8 @@ class AddedVariable(PlotKind):
         )  # fmt: skip
 
     def x_title(self, partial: Partial, name: Naming, others: str | None) -> str:
-        lead = "Fitted " * partial.fit.is_instrumented(partial.own[0])
-        title = self._net_of(lead + name(partial.term), partial, name, others)
+        fitted = ", fitted" * partial.fit.is_instrumented(partial.own[0])
+        title = self._net_of(name(partial.term) + fitted, partial, name, others)
         where = at_conditions(partial, name)
         return f"{title}, {where}" if where else title
 
@@ -91,7 +91,9 @@ class AddedVariable(PlotKind):
 
 def at_conditions(partial: Partial, name: Naming) -> str:
     parts = [
-        f"averaged over {name(code)}" if value is None else f"at {name(code)} = {value}"
+        f"averaged over {name(code)}"
+        if value is None
+        else f"at {name(code)} = {name.level(str(value))}"
         for code, value in partial.conditions.items()
     ]
     return ", ".join(parts).replace(", at ", ", ")
