@@ -193,20 +193,3 @@ def draw_ranges(
             **panel.layering,
         )
         panel.ax.add_collection(dots, autolim=False)
-
-
-def draw_estimates(
-    curve: Looks, colours: Array, shape: Any, size: Any, panel: Surface
-) -> None:
-    dots = Cloud(
-        shape,
-        as_pixels=False,
-        offsets=panel.xy(curve["x"], curve["y"]),
-        offset_transform=panel.ax.transData,
-        sizes=np.atleast_1d(size * SIZE_FACTOR) ** 2,
-        facecolors=colours,
-        edgecolors=colours,
-        linewidths=0 if MarkerStyle(shape).is_filled() else 1,
-        **panel.layering,
-    )
-    panel.ax.add_collection(dots, autolim=False)

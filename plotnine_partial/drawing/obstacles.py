@@ -34,8 +34,7 @@ class Obstacles:
     def __init__(
         self, ax: Axes, size: Array, ignored: Collection[Artist | None]
     ) -> None:
-        self.size = size
-        self.to_points = ax.transAxes.inverted() + Affine2D().scale(*size)
+        self.ax, self.size = ax, size
         #: The markers that are traced by their outline
         self.centres, self.radii = np.empty((0, 2)), np.empty(0)
         self.largest_radius = 0.0
@@ -69,6 +68,13 @@ class Obstacles:
                 ]
                 kind = "lines" if isinstance(artist, LineCollection) else "bands"
                 self._add_paths(kind, paths)
+
+    @property
+    def to_points(self) -> Any:
+        """
+        From pixels, wherever the layout has the panel now.
+        """
+        return self.ax.transAxes.inverted() + Affine2D().scale(*self.size)
 
     def add_text(self, pixels: Array) -> None:
         box = self.to_points.transform(pixels).round(6)

@@ -138,6 +138,8 @@ class PartialLayers(Layers):
         self._bypass.release(self._plot.layout)
 
     def draw(self, layout: Any, coord: Any) -> None:
+        # plotnine 0.16 builds a copy of the plot, but draws with the original's theme.
+        self._plot.theme = self._plot.facet.theme
         follow_moved_points(self)
         super().draw(layout, coord)
         make_headroom(self._plot, suit_formats(self._plot, self._factor_panels))

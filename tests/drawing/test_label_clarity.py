@@ -13,7 +13,7 @@ from matplotlib.path import Path
 from plotnine import aes
 from plotnine.exceptions import PlotnineError
 
-from plotnine_partial import geom_partial_label
+from plotnine_partial import geom_partial_label, geom_partial_summary
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*Dropped")
 SIZE = {"width": 4, "height": 3, "dpi": 288}
@@ -168,3 +168,9 @@ class TestNames:
         label = geom_partial_label(aes(label="name"), where=["Valient"])
         with pytest.raises(PlotnineError, match="Did you mean `Valiant`"):
             figure(added(cars) + label)
+
+
+def test_a_lone_point_has_its_label_beside_it_under_a_summary(cars):
+    plot = whole(cars, "wt", controls="hp + cyl") + geom_partial_summary()
+    plot += geom_partial_label(aes(label="name"), where=["Toyota Corolla"])
+    assert not leaders(panel(plot + p9.theme_bw(8), width=3.5, height=2.7, dpi=200))
