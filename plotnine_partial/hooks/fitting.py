@@ -9,6 +9,7 @@ import numpy as np
 
 from .. import drawing
 from ..figure.titles import DefaultTitle
+from .plotnine_015 import themed_texts
 from .roles import model_facet
 
 _MOST_LINES = 3
@@ -76,7 +77,7 @@ class TextFitter:
         Each text, and the room that it has.
         """
         plot, figure = self.plot, self.axs[0].figure
-        targets, points = plot.theme.targets, 72 / figure.dpi
+        points = 72 / figure.dpi
         corners = np.array([ax.bbox.get_points() for ax in self.axs]) * points
         low, high = corners[:, 0].min(axis=0), corners[:, 1].max(axis=0)
         margin = np.minimum(low, figure.bbox.size * points - high).clip(
@@ -84,7 +85,7 @@ class TextFitter:
         )
         labels = plot.coordinates.labels(plot.labels)
         for index, side in enumerate("xy"):
-            title = getattr(targets, f"axis_title_{side}")
+            title = next(iter(themed_texts(plot.theme, f"axis_title_{side}")), None)
             is_ours = isinstance(getattr(labels, side), DefaultTitle)
             if (
                 title
@@ -96,7 +97,9 @@ class TextFitter:
                 if (label := getattr(ax, f"{side}axis").label).get_text():
                     yield label, (box[1] - box[0])[index]
         for strip in (
-            targets.strip_text_x if isinstance(plot.facet, model_facet) else ()
+            themed_texts(plot.theme, "strip_text_x")
+            if isinstance(plot.facet, model_facet)
+            else ()
         ):
             yield strip, (corners[0, 1, 0] - corners[0, 0, 0]) - 4
 

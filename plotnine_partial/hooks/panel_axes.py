@@ -18,6 +18,7 @@ from ..figure.plan import Plan
 from ..figure.portion import Portion
 from ..figure.titles import DefaultTitle, axis_title, literal, naming
 from .ink import font_size
+from .plotnine_015 import themed_texts
 
 
 class Widened(float):
@@ -129,7 +130,7 @@ class PanelAxes:
             widened = Widened(base + room / theme.getp("figure_size")[0])
             widened.base = base
             theme += make_theme(**{spacing: widened})
-            if lines > 1 and (blank := getattr(theme.targets, f"axis_title_{side}")):
+            for blank in themed_texts(theme, f"axis_title_{side}") if lines > 1 else ():
                 blank.set_text("\n".join(" " * lines))
 
 

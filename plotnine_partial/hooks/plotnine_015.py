@@ -18,6 +18,16 @@ def repeat_weights(frame: pd.DataFrame) -> None:
         frame["weights"] = frame["weight"]
 
 
+def themed_texts(theme: Any, name: str) -> list[Any]:
+    """
+    It has one target for an axis's titles or strips, where 0.16 has one a side.
+    """
+    sides = ("", "_bottom", "_top", "_left", "_right")
+    found = (getattr(theme.targets, name + side, None) for side in sides)
+    lists = (each if isinstance(each, list) else [each] for each in found if each)
+    return [text for texts in lists for text in texts]
+
+
 @contextmanager
 def keeping_strips(figure: Any) -> Iterator[None]:
     """

@@ -8,6 +8,7 @@ from typing import Any
 
 from .. import drawing
 from ..figure.titles import DefaultTitle, literal
+from .plotnine_015 import themed_texts
 
 
 class TexTexts:
@@ -46,8 +47,8 @@ class TexTexts:
     def _names(self) -> Iterator[Any]:
         from matplotlib.text import Text
 
-        targets = self.plot.theme.targets
-        titles = [targets.axis_title_x, targets.axis_title_y]
+        theme = self.plot.theme
+        titles = [t for axis in "xy" for t in themed_texts(theme, f"axis_title_{axis}")]
         defaults = self._default_titles()
         given = self._given()
         yield from (
@@ -56,7 +57,7 @@ class TexTexts:
             if t and (t.get_text() in defaults or t.get_text() not in given)
         )
         yield from (axis.label for ax in self.axs for axis in (ax.xaxis, ax.yaxis))
-        yield from (*targets.strip_text_x, *targets.strip_text_y)
+        yield from (t for a in "xy" for t in themed_texts(theme, f"strip_text_{a}"))
         for box in legend_boxes(self.plot):
             for text in box.findobj(Text):
                 if text.get_text() in defaults or text.get_text() not in self._given():
