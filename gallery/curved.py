@@ -12,7 +12,7 @@ from plotnine import aes, ggplot, theme, theme_bw
 from plotnine_partial import facet_controls, geom_component_residual
 
 curved = pd.read_csv(Path(__file__).parent / "data" / "curved.csv")
-models = {"Linear in x1": "x2 + x3", "With its square": "I(x1**2) + x2 + x3"}
+models = {"Linear": "x2 + x3", "With its square": "I(x1**2) + x2 + x3"}
 names = {"x1": "Predictor", "y": "response"}
 
 plot = (

@@ -34,6 +34,15 @@ def words(text: str) -> list[str]:
 def lines(text: str, font: FontProperties, room: float, most: int) -> list[str]:
     if is_math_text(text) or width(text, font) <= room:
         return text.split("\n")
+    filled = _filled(text, font, room, most)
+    # Lines of like length, so that no word is left alone on the last.
+    for share in (0.6, 0.7, 0.8, 0.9):
+        if len(even := _filled(text, font, share * room, most + 1)) == len(filled):
+            return even
+    return filled
+
+
+def _filled(text: str, font: FontProperties, room: float, most: int) -> list[str]:
     filled = [""]
     for word in words(text.replace("\n", " ")):
         is_full = filled[-1] and width((filled[-1] + word).rstrip(), font) > room

@@ -14,7 +14,7 @@ from ..data.arrays import Floats, Ints
 from ..data.refusals import MAX_LABELS, suggestion
 from .aesthetics import at_stage, mentions
 from .layer_rows import LayerRows
-from .portion import COMPUTED, Portion
+from .portion import COMPUTED, INFLUENCE, Portion
 
 DEFAULT_COUNT = 4
 #: Spelling is compared with no more names than this
@@ -61,6 +61,8 @@ def choose_rows(
         code, reads_data = _code("by", by)
         if code in COMPUTED and not (reads_data and _is_users(code, rows)):
             importance = abs(importance)
+            if code in INFLUENCE:
+                portions[0].partial.fit.require("influence", f"by={code!r}")
         if np.isnan(importance).all():
             raise PlotnineError(
                 f"by={by!r} is undefined in every row of a panel. Leave by= out, "

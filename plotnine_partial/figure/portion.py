@@ -12,8 +12,8 @@ import pandas as pd
 from ..data.arrays import Floats, Ints, selection, take, weighted
 from ..partials.partial import Partial
 
-_INFLUENCE = ("hat", "cooks_d", "student", "dfbetas")
-TABULATED = ("row", "x", "y", "residual", "weight", *_INFLUENCE)
+INFLUENCE = ("hat", "cooks_d", "student", "dfbetas")
+TABULATED = ("row", "x", "y", "residual", "weight", *INFLUENCE)
 COMPUTED = (*TABULATED, "fitted", "count")
 #: The share of the space between two levels that their points may fill
 _LEVEL_WIDTH = 0.8

@@ -89,6 +89,14 @@ class PlotKind(Parameters, ABC):
         return self.y_title(partial, name, others)
 
 
+def of_response(title: str, response: str) -> str:
+    """
+    >>> of_response("Residual", "mpg"), of_response("Residual", "Mass (g)")
+    ('Residual (mpg)', 'Residual, Mass (g)')
+    """
+    return f"{title}, {response}" if " (" in response else f"{title} ({response})"
+
+
 def response_name(fit: Fit, name: Naming) -> str:
     response, link = name(fit.outcome.name), fit.outcome.link
     return f"{link}({response})" if link else response

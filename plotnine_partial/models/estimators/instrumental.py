@@ -31,7 +31,7 @@ class InstrumentalFit(Fit):
     net: Net | None = None
 
     LACKS = {
-        "influence": "an IV model",
+        "influence": "an IV model. Rank by `residual`.",
         "refit": _NO_REFIT,
         "shift": "an IV model, as the parts would not add up. Compare its panels.",
     }

@@ -21,7 +21,7 @@ from .. import heights, response
 from ..ceres import nonlinear_residuals
 from ..component import Component
 from ..holding import held_at, position
-from ..kind import Focus, PlotKind, response_name
+from ..kind import Focus, PlotKind, of_response, response_name
 from ..lookup import variable_named
 from ..partial import Partial
 from ..shape_tests import interaction_test, nonlinear_test
@@ -222,7 +222,8 @@ class ComponentResidual(PlotKind):
     def y_title(self, partial: Partial, name: Naming, others: str | None) -> str:
         if scale := partial.scale:
             return scale.title.format(name(scale.name))
-        return f"{_TITLES[self.method]} + residual ({response_name(partial.fit, name)})"
+        title = f"{_TITLES[self.method]} + residual"
+        return of_response(title, response_name(partial.fit, name))
 
     def y_title_of_fit(self, partial: Partial, name: Naming, others: str | None) -> str:
         response = response_name(partial.fit, name)
@@ -230,4 +231,6 @@ class ComponentResidual(PlotKind):
             return self.y_title(partial, name, others)
         if self.reference is not None:
             return f"Difference in {response}"
-        return f"Predicted {response}" if self.add_means else f"Component ({response})"
+        if self.add_means:
+            return f"Predicted {response}"
+        return of_response("Component", response)

@@ -15,7 +15,7 @@ from ...data.names import Naming
 from ...data.refusals import check_choice
 from ...data.variables import Variables
 from ...models.fit import Fit
-from ..kind import Focus, PlotKind, response_name
+from ..kind import Focus, PlotKind, of_response, response_name
 from ..lookup import is_in_model
 from ..partial import Partial, straight_line
 
@@ -72,4 +72,4 @@ class ModelResidual(PlotKind):
     def y_title(self, partial: Partial, name: Naming, others: str | None) -> str:
         residual = "Working residual" if partial.fit.outcome.link else "Residual"
         shift = " + mean" if self.add_means else ""
-        return f"{residual}{shift} ({response_name(partial.fit, name)})"
+        return of_response(residual + shift, response_name(partial.fit, name))
