@@ -18,7 +18,7 @@ from .canvas import Array
 from .cloud import Cloud
 from .metrics import extent, is_set_by_tex, measuring, size_in_points
 from .obstacles import Obstacles
-from .panel_text import PanelText
+from .panel_text import PanelText, is_dry_run, led_up_to
 from .placement import Requests, place_labels
 from .shapes import Shapes, boxes
 from .summary import Summary
@@ -30,6 +30,8 @@ _SMALL_FONT = 6.0
 _CODE_LENGTH = 4
 #: Formats differ by less than this share in the size that they give a panel
 _SIZE_TOLERANCE = 0.04
+#: Text over more markers than this cannot be read without a backing
+_CLOUD = 8
 _LUMINANCE = np.array([0.299, 0.587, 0.114])
 
 
@@ -65,6 +67,7 @@ class Annotations(Artist):
         self.summaries: dict[float, Summary] = {}
         self.on_dropped: Callable[[int, int], None] | None = None
         self.leaders = LineCollection([], linewidths=0.4, capstyle="round")
+        self._led: dict[Text, Array] = {}
         self.dots: Cloud | None = None
         #: The panel's size in points, as if no format rounded its text
         self.size: Array = np.zeros(2)
@@ -161,6 +164,10 @@ class Annotations(Artist):
                     dropped, total = self._place_labels()
                 if dropped and self.on_dropped:
                     self.on_dropped(dropped, total)
+            if not is_dry_run(renderer):
+                self.leaders.set_segments(
+                    [led_up_to(*pair, renderer) for pair in self._led.items()]
+                )
         self._obstacles = None  # it holds a number for each point
 
     def _place_labels(self) -> tuple[int, int]:
@@ -176,7 +183,7 @@ class Annotations(Artist):
             label.text.set_visible(bool(is_in_view))
             label.text.set_color(label.colour)
         labels, anchors = list(compress(labels, in_view)), anchors[in_view]
-        self.leaders.set_segments([])
+        self._led = {}
         if not labels:
             return 0, 0
 
@@ -184,15 +191,18 @@ class Annotations(Artist):
         shapes, placed = self._search(labels, anchors, radii)
         to_data = to_points.inverted()
         is_centred = placed & (shapes.centre == anchors).all(axis=1)
+        covered = obstacles.under("points", shapes.centre, shapes.half)
         for index, centre in enumerate(to_data.transform(shapes.centre)):
             text = labels[index].text
             text.set_visible(bool(placed[index]))
             text.set_position(tuple(centre))
+            text.set_bbox(_backing(text) if covered[index] > _CLOUD else None)
             if is_centred[index] and radii[index]:
                 text.set_color(self._legible(text.get_color(), fills[index]))
         led = np.flatnonzero(placed & np.isfinite(shapes.start[:, 0]))
         ends = [to_data.transform(tips[led]) for tips in (shapes.start, shapes.end)]
-        self.leaders.set_segments(list(np.stack(ends, axis=1)))
+        texts = [labels[index].text for index in led]
+        self._led = dict(zip(texts, np.stack(ends, axis=1), strict=True))
         self.leaders.set_color([labels[index].colour for index in led])
         if self.dots is not None:
             dotted = [k for k in compress(labels, ~is_centred) if k.needs_dot]
@@ -237,3 +247,8 @@ class Annotations(Artist):
         if abs(_LUMINANCE @ to_rgb(colour) - ground) > 0.45:
             return colour
         return "white" if ground < 0.55 else "black"
+
+
+def _backing(text: Text) -> dict[str, Any]:
+    is_dark = _LUMINANCE @ to_rgb(text.get_color()) < 0.7
+    return {"facecolor": "white" if is_dark else "black", "linewidth": 0, "pad": 0.4}

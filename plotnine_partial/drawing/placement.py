@@ -12,8 +12,7 @@ from .search import Search
 from .shapes import Shapes, clashes, distance_to_box
 
 #: A label further than this from its marker gets a leader
-LEADER_GAP = 3.5
-_SHORTEST_LEADER = 2.5
+LEADER_GAP = 2.2
 #: Another marker rivals a label's own unless it is this much further away
 _CLEARLY_FURTHER = 3.0
 #: The clear space around a label's text, and the share that hinting can add to it
@@ -98,7 +97,7 @@ def _candidates(requests: Requests, obstacles: Obstacles) -> tuple[Shapes, Array
 
     gap = distance_to_box(anchor, centre, half) - radius
     has_rival, hides_named = _rivals(requests, centre, gap <= LEADER_GAP, obstacles)
-    has_leader = (gap > LEADER_GAP) | (has_rival & (gap > _SHORTEST_LEADER))
+    has_leader = gap > LEADER_GAP
     start, end = _leaders(anchor, radius, centre, half)
     start[~has_leader] = end[~has_leader] = np.nan
 

@@ -9,6 +9,9 @@ from .. import drawing
 from . import plotnine_015
 from .vertical_view import VerticalView, vertical_views
 
+#: Under coord_fixed, room for a summary narrows its panel, which may call for more
+_RESHAPINGS = 3
+
 
 def make_headroom(plot: Any, suit_format: Callable[[], None]) -> None:
     if not any(map(drawing.annotations.Annotations.on, plot.layout.axs)):
@@ -57,18 +60,28 @@ class _Rehearsal:
         if sum(view.reset() for view in views):
             for plot in plots:
                 plot.suit_format()
+        has_fixed_aspect = any(view.has_fixed_aspect for view in views)
+        for _ in range(_RESHAPINGS if has_fixed_aspect else 1):
+            if not self._place_summaries(plots, panels):
+                return
+        if any(panel.labels for panel in panels):
+            with drawing.metrics.measuring(self.figure):
+                self._measure(panels)  # the new ticks can be wider
+
+    def _place_summaries(self, plots: list[_Rehearsal], panels: list[Any]) -> bool:
+        """
+        Returns whether any view grew.
+        """
         with drawing.metrics.measuring(self.figure):
             if not self._measure(panels):
-                return
+                return False
             for panel in panels:
                 for summary in panel.summaries.values():
                     summary.measure()
             grown = [p for p in plots if drawing.corners.place_summaries(p.views)]
         for plot in grown:
             plot.suit_format()
-        if grown and any(panel.labels for panel in panels):
-            with drawing.metrics.measuring(self.figure):
-                self._measure(panels)  # the new ticks can be wider
+        return bool(grown)
 
     def _measure(self, panels: list[Any]) -> bool:
         if engine := self.figure.get_layout_engine():

@@ -26,7 +26,10 @@ class VerticalView:
         ]
         self._coord = plot.coordinates
         self._given = self._shown = plot.layout.panel_params[numbers[0]].y
-        self._limits = tuple(self._given.range)
+        self._limits = self._original = tuple(self._given.range)
+        self._params = [plot.layout.panel_params[number].y for number in numbers]
+        #: Whether the panels change their shape as the view grows
+        self.has_fixed_aspect = isinstance(self._coord, coord_fixed)
 
     @property
     def pinned(self) -> tuple[bool, bool]:
@@ -35,7 +38,6 @@ class VerticalView:
         if (
             self._is_overridden()
             or getattr(getattr(coord, "limits", None), aesthetic, None) is not None
-            or isinstance(coord, coord_fixed)  # the panel would change its shape
             or (not coord.is_linear and not isinstance(coord, coord_trans))
         ):
             return True, True
@@ -54,9 +56,9 @@ class VerticalView:
         """
         Go back to plotnine's view. Returns whether that changed anything.
         """
-        if self._limits == tuple(self._given.range) or self._is_overridden():
+        if self._limits == self._original or self._is_overridden():
             return False
-        self._show(tuple(self._given.range), self._given)
+        self._show(self._original, self._given)
         return True
 
     def extend(self, below: float, above: float) -> None:
@@ -97,4 +99,6 @@ class VerticalView:
             if len(self._given.minor_breaks):
                 axis.set_minor_locator(FixedLocator(ticks.minor_breaks))
             axis.get_majorticklabels()  # plotnine measures them without an update
+        for params in self._params if self.has_fixed_aspect else ():
+            params.range = limits  # the layout takes the aspect from this
         self._limits, self._shown = limits, ticks

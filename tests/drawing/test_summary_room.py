@@ -84,7 +84,7 @@ def test_ticks_rules_and_rugs_go_with_the_view(square):
     ax = panel(plot + geom_partial_summary(corner="bottom left"), width=3.5, height=2)
     low, high = ax.get_ylim()
     ticks = ax.get_yticks()
-    assert ticks[0] < -0.6
+    assert low < -0.7
     assert ticks[0] - low < ticks[1] - ticks[0]
     for tick, label in zip(ticks, ax.get_yticklabels(), strict=True):
         assert (float(label.get_text()), label.get_color()) == (tick, "red")
@@ -154,3 +154,10 @@ class TestParse:
             pytest.skip("needs TeX")
         file = saved(priced + geom_partial_summary(parse=True), format)
         assert format == "eps" or re.search(rb"\$b\$|displaystyle b", file)
+
+
+def test_a_fixed_aspect_is_kept(square):
+    ax = panel(filled(square) + geom_partial_summary() + p9.coord_fixed(), **SIZE)
+    across, up = ax.bbox.size / ax.viewLim.size
+    assert across == pytest.approx(up, rel=0.01)
+    assert not covered(ax)
