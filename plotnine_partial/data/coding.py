@@ -10,7 +10,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,7 @@ from .formula import Formula, label
 from .refusals import check_design_size
 from .table import Table
 
-Data: TypeAlias = pd.Series | pd.DataFrame
+Data: TypeAlias = Floats | pd.Series | pd.DataFrame
 #: The factors of some columns, by number, and whether each loses a level
 Block = tuple[tuple[int, bool], ...]
 
@@ -44,8 +44,8 @@ class Coding:
     def column(self, data: Data, index: int, rows: Ints | None) -> Any:
         if isinstance(data, pd.DataFrame):
             return take(data.iloc[:, index].to_numpy(), rows)
-        if not self.n_levels:
-            return values.as_floats(take(data, rows))
+        if isinstance(data, np.ndarray):
+            return take(data, rows)
         codes = take(values.codes_of(data), rows)
         if self.contrasts is not None:
             return self.contrasts[codes, index]
@@ -128,9 +128,11 @@ class FormulaDesign(Design):
             if new is None:
                 new = evaluate(expression, table, self._outer, fitted.state, True).data
             if fitted.is_factor:
-                new = values.as_factor(new, self._data[expression].cat.categories)
+                new = values.as_factor(new, self._factor(expression).cat.categories)
                 known &= values.codes_of(new) >= 0
-            data[expression] = values.plain(new) if new.ndim == 1 else new
+            elif new.ndim == 1:
+                new = values.as_floats(values.plain(new))
+            data[expression] = new
         matrix = np.empty((len(frame), len(term.columns)), order="F")
         for column, target in zip(term.columns, matrix.T, strict=True):
             self.write(column, target, None, data)
@@ -143,21 +145,24 @@ class FormulaDesign(Design):
     def levels(self, factor: Factor) -> pd.Series:
         whole = next(f for e, f in self._factors.items() if e.text == factor.code)
         is_local = len(whole.data) != self.table.n_rows
-        return (
-            self._data[whole.expression] if is_local else take(whole.data, self._rows)
-        )
+        data = self._data[whole.expression] if is_local else whole.data
+        assert isinstance(data, pd.Series)
+        return data if is_local else take(data, self._rows)
+
+    def _factor(self, expression: Expression) -> pd.Series:
+        return cast(pd.Series, self._data[expression])
 
     def _width(self, expression: Expression, reduced: bool) -> int:
         data = self._data[expression]
         if isinstance(data, pd.DataFrame):
             return data.shape[1]
-        return len(data.cat.categories) - reduced if values.is_factor(data) else 1
+        return 1 if isinstance(data, np.ndarray) else len(data.cat.categories) - reduced
 
     def _coding(self, expression: Expression, reduced: bool) -> Coding:
         data, text = self._data[expression], expression.text
         if isinstance(data, pd.DataFrame):
             return Coding(expression, [f"{text}[{key}]" for key in data])
-        if not values.is_factor(data):
+        if isinstance(data, np.ndarray):
             return Coding(expression, [text])
         levels, contrasts = data.cat.categories, self._factors[expression].contrasts
         if reduced and contrasts is not None:

@@ -7,6 +7,7 @@ import builtins
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -64,7 +65,12 @@ class Evaluated:
     #: Knots, means and the like, to evaluate it again on new values
     state: State = field(default_factory=dict)
 
-    @property
+    @cached_property
+    def floats(self) -> Floats:
+        assert isinstance(self.data, pd.Series)
+        return values.as_floats(self.data)
+
+    @cached_property
     def is_factor(self) -> bool:
         return isinstance(self.data, pd.Series) and values.is_factor(self.data)
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from . import (
         annotations,
         corners,
+        dry_run,
         edges,
         flatten,
         hooks,
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 __all__ = [
     "annotations",
     "corners",
+    "dry_run",
     "edges",
     "flatten",
     "hooks",

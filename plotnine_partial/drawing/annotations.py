@@ -16,9 +16,9 @@ from matplotlib.text import Text
 
 from .canvas import Array
 from .cloud import Cloud
+from .leaders import led_up_to
 from .metrics import extent, is_set_by_tex, measuring, size_in_points
 from .obstacles import Obstacles
-from .panel_text import PanelText, is_dry_run, led_up_to
 from .placement import Requests, place_labels
 from .shapes import Shapes, boxes
 from .summary import Summary
@@ -132,7 +132,7 @@ class Annotations(Artist):
         self.summaries[texts[0].get_zorder()] = Summary(texts, corner)
 
     def _add_text(self, string: str, parse: bool, **style: Any) -> Text:
-        text = PanelText(0, 0, string, parse_math=parse, usetex=False, **style)
+        text = Text(0, 0, string, parse_math=parse, usetex=False, **style)
         text.set_clip_on(False)
         text.set_in_layout(False)
         self.ax.add_artist(text)
@@ -164,10 +164,9 @@ class Annotations(Artist):
                     dropped, total = self._place_labels()
                 if dropped and self.on_dropped:
                     self.on_dropped(dropped, total)
-            if not is_dry_run(renderer):
-                self.leaders.set_segments(
-                    [led_up_to(*pair, renderer) for pair in self._led.items()]
-                )
+            self.leaders.set_segments(
+                [led_up_to(*pair, renderer) for pair in self._led.items()]
+            )
         self._obstacles = None  # it holds a number for each point
 
     def _place_labels(self) -> tuple[int, int]:

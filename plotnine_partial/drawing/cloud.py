@@ -46,7 +46,6 @@ class Cloud(PathCollection):
         self.as_pixels = kwargs.pop("rasterized", False) or as_pixels
         super().__init__([marker_path(shape)], **kwargs)
         self.set_transform(IdentityTransform())
-        self._last: tuple[bytes, Array] | None = None
 
     @allow_rasterization
     def draw(self, renderer: Any) -> None:
@@ -82,38 +81,28 @@ class Cloud(PathCollection):
         width, height = (high - low).astype(int)
         to_image = to_pixels + Affine2D().translate(*-low)
 
-        # savefig draws twice: once for the layout, and once for the file.
-        styles = [
+        markers = Markers(
+            len(offsets),
+            lambda run: to_image.transform(offsets[run]),
+            self.get_paths()[0],
             scales,
             linewidths,
             _colours(self.get_facecolor()),
             _colours(self.get_edgecolor()),
-        ]
-        key = np.concatenate(
-            [[is_vector], *extent, low, high, *(s.sum(axis=0).ravel() for s in styles)]
-        ).tobytes()
-        if self._last is None or self._last[0] != key:
-            markers = Markers(
-                len(offsets),
-                lambda run: to_image.transform(offsets[run]),
-                self.get_paths()[0],
-                *styles,
-            )
-            markers.counts, markers.wants_shading = (self.counts, self.is_shaded)
-            self._last = key, rasterize(markers, width, height)
-            if is_vector:
-                make_compressible(
-                    self._last[1],
-                    len(markers.colours) == 1
-                    and (markers.is_shaded or markers.is_uniform),
-                )
+            self.counts,
+            self.is_shaded,
+        )
+        image = rasterize(markers, width, height)
+        if is_vector:
+            is_plain = markers.is_shaded or markers.is_uniform
+            make_compressible(image, is_plain and len(markers.colours) == 1)
         context = renderer.new_gc()
         context.set_clip_rectangle(panel)
         if not is_vector:
-            renderer.draw_image(context, *(low / zoom), self._last[1])
+            renderer.draw_image(context, *(low / zoom), image)
         else:
             size = Affine2D().scale(width / zoom, height / zoom)
-            renderer.draw_image(context, *(low / zoom), self._last[1], size)
+            renderer.draw_image(context, *(low / zoom), image, size)
         context.restore()
 
 

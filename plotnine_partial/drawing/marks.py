@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
 
@@ -88,17 +88,43 @@ def draw_rug(data: Looks, sides: str, length: float, panel: Surface) -> None:
 
 
 def draw_band(curve: Looks, look: Looks, panel: Surface) -> None:
+    if len(outline := _outline(curve, panel)):
+        _add_band(Band(outline, _fill(look), panel.is_flipped, **panel.layering), panel)
+
+
+def _outline(curve: Looks, panel: Surface) -> Array:
     known = np.isfinite(curve["x"] + curve["ymin"] + curve["ymax"])
-    if not known.any():
-        return
     x, low, high = (curve[name][known] for name in ("x", "ymin", "ymax"))
-    outline = panel.xy(np.r_[x, x[::-1]], np.r_[low, high[::-1]])
-    fill = look["color"] if pd.isna([look["fill"]]).all() else look["fill"]
-    band = Band(
-        outline, one_rgba(fill, look["alpha"]), panel.is_flipped, **panel.layering
-    )
+    return panel.xy(np.append(x, x[::-1]), np.append(low, high[::-1]))
+
+
+def _fill(look: Looks) -> tuple[float, float, float, float]:
+    is_unset = pd.isna(look["fill"]) is True
+    return one_rgba(look["color" if is_unset else "fill"], look["alpha"])
+
+
+def _add_band(band: PolyCollection, panel: Surface) -> None:
     band.set_zorder(band.get_zorder() - 0.01)  # under the other curves' lines
     panel.ax.add_collection(band, autolim=False)
+
+
+def draw_bundle(curves: Sequence[tuple[Looks, Looks]], panel: Surface) -> None:
+    """
+    Many curves, each with its look, as two artists: an artist each would cost more
+    than fitting them.
+    """
+    if banded := [(curve, look) for curve, look in curves if "ymin" in curve]:
+        outlines = [_outline(curve, panel) for curve, _ in banded]
+        style = {"facecolors": [_fill(look) for _, look in banded], "linewidths": 0}
+        _add_band(PolyCollection(outlines, **style, **panel.layering), panel)
+    lines = LineCollection(
+        [panel.xy(curve["x"], curve["y"]) for curve, _ in curves],
+        colors=[look["color"] for _, look in curves],
+        linewidths=[look["size"] * SIZE_FACTOR for _, look in curves],
+        capstyle="butt",
+        **panel.layering,
+    )
+    panel.ax.add_collection(lines, autolim=False)
 
 
 def _line_style(look: Looks, panel: Surface) -> dict[str, Any]:

@@ -59,7 +59,11 @@ class Pieces:
         self._columns = rows.aesthetics(portions, aesthetics)
         self._grouping = grouping_columns(self._columns) if by_group else []
         self._codes = {
-            ae: group_codes(c).astype(np.int32) + 1 for ae, c in self._columns.items()
+            # To tell whether a number varies, its bits are enough.
+            ae: c.to_numpy().view(np.int64)
+            if c.dtype == float and ae not in self._grouping
+            else group_codes(c).astype(np.int32) + 1
+            for ae, c in self._columns.items()
         }
         self.shared = set(self._columns) - {"group"}
         self._pieces: list[Piece] = []

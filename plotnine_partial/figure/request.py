@@ -96,7 +96,7 @@ class Request:
             self._check_same("y", model.outcome.y, model)
         return model
 
-    def model_of(self, formula: Formula) -> Model:
+    def model_of(self, formula: Formula) -> FormulaModel:
         if formula.response is None:
             raise PlotnineError(
                 "The model has no response. Map y, as in aes('x', 'y'), or give model=."

@@ -13,6 +13,7 @@ from plotnine.exceptions import PlotnineError
 
 from ..data.expressions import Expression
 from ..data.refusals import check_panel_count, listing
+from ..models.estimators.linear import SharedDecomposition, fit_linear
 from ..models.fit import Fit
 from ..models.model import Model
 from ..partials.kind import Focus, PlotKind
@@ -119,8 +120,12 @@ class ByOutcome(Subjects):
         }
         # The panels share an x axis, and so its levels.
         seen = np.any([model.sample.usable for model in models.values()], axis=0)
+        shared = SharedDecomposition()
         for model in models.values():
             model.restrict(model.sample, seen)
+            model.estimator = (
+                shared if model.estimator is fit_linear else model.estimator
+            )
         return {
             name: Subject(model, request.kind, mapped_focus(request, model))
             for name, model in models.items()

@@ -44,9 +44,15 @@ class curve_geom(partial_geom):
     def draw_partial(self, data: Columns, panel: Panel) -> None:
         order = np.argsort(data["group"], kind="stable")
         columns = {name: np.asarray(values)[order] for name, values in data.items()}
-        for _, rows in runs(columns["group"]):
-            curve = {name: values[rows] for name, values in columns.items()}
-            look = {name: values[0] for name, values in curve.items()}
+        curves = [
+            {name: values[rows] for name, values in columns.items()}
+            for _, rows in runs(columns["group"])
+        ]
+        looks = [{name: values[0] for name, values in c.items()} for c in curves]
+        self.draw_curves(list(zip(curves, looks, strict=True)), panel)
+
+    def draw_curves(self, curves: list[tuple[Columns, Columns]], panel: Panel) -> None:
+        for curve, look in curves:
             self.draw_curve(curve, look, panel)
 
     def draw_curve(self, curve: Columns, look: dict[str, Any], panel: Panel) -> None:

@@ -16,6 +16,7 @@ from ..hooks.roles import Columns, Marks
 from .curves import curve_geom
 
 _DENSE_ROWS = 3_000
+_FEW_CURVES = 100
 
 
 @documented
@@ -70,6 +71,13 @@ class geom_partial_fit(curve_geom):
             )
             curve["cased"] = is_hidden and rows.draws_points and not ink.is_dark
         return Marks(pieces.frame(parts))
+
+    def draw_curves(self, curves: list[tuple[Columns, Columns]], panel: Panel) -> None:
+        kinds = {(look["form"], look["linetype"]) for _, look in curves}
+        if len(curves) > _FEW_CURVES and kinds == {("line", "solid")}:
+            drawing.marks.draw_bundle(curves, panel)
+        else:
+            super().draw_curves(curves, panel)
 
     def draw_curve(self, curve: Columns, look: dict[str, Any], panel: Panel) -> None:
         marks, has_line = drawing.marks, look["linetype"] != "none"

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from .. import drawing
+from . import plotnine_015
 from .fitting import TextFitter
 from .tex_texts import TexTexts, legend_boxes
 
@@ -19,6 +20,7 @@ def suit_formats(plot: Any, factor_panels: set[int]) -> Callable[[], None]:
     formats = _Formats(plot, TextFitter(plot, factor_panels))
     plot.layout.axs[0].add_artist(drawing.hooks.BeforeLayout(formats.begin))
     plot.layout.axs[0].figure.add_artist(drawing.hooks.AtDepth(np.inf, formats.end))
+    drawing.dry_run.skip_in_dry_run(list(plot.layout.axs))
     return formats.escape_again
 
 
@@ -35,7 +37,8 @@ class _Formats:
         passes, figure = self.fitter.passes(), self.plot.layout.axs[0].figure
         self.texts.suit_format()
         for _ in range(passes):
-            figure.get_layout_engine().execute(figure)
+            with plotnine_015.keeping_strips(figure):
+                figure.get_layout_engine().execute(figure)
             self.texts.restore()
             changed = self.fitter.fit()
             self.texts.suit_format()

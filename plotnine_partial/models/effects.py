@@ -18,6 +18,8 @@ MAX_ITERATIONS = 5_000
 #: The levels, beside those of the largest factor, up to which leverage is exact
 MAX_EXACT_LEVELS = 2_000
 _BATCH_CELLS = 10_000_000
+#: Rows enough to show, as a rule, that a factor is not nested
+_GLANCE = 20_000
 
 
 def drop_singletons(factors: Sequence[Ints], copies: Floats | None = None) -> Bools:
@@ -57,6 +59,7 @@ class Effects:
     ) -> None:
         self.names = list(names)
         self.factors = [renumber(codes) for codes in factors]
+        self._codes = np.array(self.factors, np.uint32)
         self.sizes = [int(codes.max()) + 1 for codes in self.factors]
         self.weight = weight
 
@@ -78,10 +81,7 @@ class Effects:
         """
         import within
 
-        codes = np.empty((len(matrix), len(self.factors)), np.uint32, order="F")
-        for column, factor in zip(codes.T, self.factors, strict=True):
-            column[:] = factor
-        solver = within.Solver(codes, self.weight)
+        solver = within.Solver(self._codes.T, self.weight)
         options = within.LsmrOptions(tol=tolerance, maxiter=MAX_ITERATIONS)
         width = max(_BATCH_CELLS // len(matrix), 1)
         for start in range(0, matrix.shape[1], width):
@@ -143,5 +143,9 @@ class Effects:
 
 def _is_nested(codes: Ints, size: int, cluster: Ints) -> bool:
     cluster_of_level = np.empty(size, cluster.dtype)
+    if len(codes) > _GLANCE and not _is_nested(
+        codes[:_GLANCE], size, cluster[:_GLANCE]
+    ):
+        return False
     cluster_of_level[codes] = cluster
     return bool((cluster_of_level[codes] == cluster).all())

@@ -254,9 +254,11 @@ class FormulaModel(Model):
 def _in_sample(factor: Evaluated, rows: Ints | None, keep_reference: bool) -> Data:
     if isinstance(factor.data, pd.DataFrame):
         return factor.data if rows is None else factor.data.iloc[rows]
+    if not factor.is_factor:
+        return take(factor.floats, rows)
     data = take(factor.data, rows)
     # Where a panel lacks the reference level, a coefficient of the same
     # name must not silently compare with another level.
-    if not factor.is_factor or (keep_reference and factor.contrasts is not None):
+    if keep_reference and factor.contrasts is not None:
         return data
     return values.without_unused(data, keep_first=keep_reference)

@@ -29,6 +29,8 @@ class Solution(Scores):
     means: Floats
     #: Each column's weighted norm before the effects were absorbed
     spread: Floats
+    #: And the rounding error in it
+    noise: Floats
     coef: Floats
     residual: Floats
     weight: Floats | None
@@ -197,48 +199,74 @@ def net_of(
 
 
 def solve_net(net: Net) -> Solution:
-    system, means, spread, noise = net.matrix, net.means, net.spread, net.noise
-    constant, weight, effects = net.constant, net.weight, net.effects
-    triangle = _triangle(system, weight) / spread
+    spread, constant = net.spread, net.constant
+    triangle = triangle_of(net.matrix, net.weight) / spread
     design, target = triangle[:, :-1], triangle[:, -1]
     # A column is told apart from the earlier ones only as well as they are stored.
-    blur = np.where(constant, 0, noise / spread)[:-1]
+    blur = np.where(constant, 0, net.noise / spread)[:-1]
     tolerance = np.maximum.accumulate(blur.clip(RANK_TOLERANCE))
     kept = _independent_columns(design, tolerance)
-    basis, reduced = np.linalg.qr(design[:, kept])
-    inverse = np.linalg.inv(reduced)
-    root = np.zeros((design.shape[1], len(kept)))
+    size = design.shape[1]
+    null_space = np.zeros((size, size - len(kept)))
+    if len(kept) == size:
+        basis, inverse = np.eye(len(design), size), np.linalg.inv(design[:size])
+    else:
+        basis, reduced = np.linalg.qr(design[:, kept])
+        inverse, dropped = np.linalg.inv(reduced), np.setdiff1d(np.arange(size), kept)
+        null_space[kept] = -inverse @ (basis.T @ design[:, dropped])
+        null_space[abs(null_space) < 10 * tolerance[dropped]] = 0
+        null_space[dropped, np.arange(len(dropped))] = 1
+    root = np.zeros((size, len(kept)))
     root[kept] = inverse / spread[kept, None]
     coef = root @ (basis.T @ target) * spread[-1]
 
-    dropped = np.setdiff1d(np.arange(design.shape[1]), kept)
-    null_space = np.zeros((design.shape[1], len(dropped)))
-    null_space[kept] = -inverse @ (basis.T @ design[:, dropped])
-    null_space[abs(null_space) < 10 * tolerance[dropped]] = 0
-    null_space[dropped, np.arange(len(dropped))] = 1
-
-    unsolved = 10 * TOLERANCE * spread[-1] if effects else 0
-    within, residual = system[:, :-1], system[:, -1]
+    within, residual = net.matrix[:, :-1], net.matrix[:, -1]
     residual -= within @ coef
-    if (
-        _norms(residual[:, None], weight)[0]
-        <= 10 * (noise[-1] + abs(coef) @ noise[:-1]) + unsolved
-    ):
-        residual[:] = 0  # a perfect fit: rounding error is no pattern to show
     return Solution(
         within=within,
-        means=means[:-1],
+        means=net.means[:-1],
         spread=np.where(constant, 0, spread)[:-1],
+        noise=net.noise[:-1],
         coef=coef,
-        residual=residual,
-        weight=weight,
+        residual=_without_rounding(residual, net, abs(coef) @ net.noise[:-1]),
+        weight=net.weight,
         root=root,
         null_space=null_space,
         intercept=net.intercept,
-        effects=effects,
-        level=means[-1],
+        effects=net.effects,
+        level=net.means[-1],
         response_spread=spread[-1],
     )
+
+
+def solve_again(solved: Solution, response: Net) -> Solution:
+    """
+    Another response on the same decomposition.
+    """
+    coef, residual = np.zeros_like(solved.coef), response.matrix[:, 0]
+    for _ in range(2):  # the second step makes it as exact as a QR of its own
+        pull = weighted(residual, solved.weight) @ solved.within
+        step = solved.root @ (pull @ solved.root)
+        residual -= solved.within @ step
+        coef += step
+    return replace(
+        solved,
+        coef=coef,
+        residual=_without_rounding(residual, response, abs(coef) @ solved.noise),
+        level=response.means[0],
+        response_spread=response.spread[0],
+    )
+
+
+def _without_rounding(residual: Floats, net: Net, noise_of_fit: float) -> Floats:
+    """
+    In a perfect fit, rounding error is no pattern to show.
+    """
+    unsolved = TOLERANCE * net.spread[-1] if net.effects else 0
+    size = _norms(residual[:, None], net.weight)[0]
+    if size <= 10 * (net.noise[-1] + noise_of_fit + unsolved):
+        residual[:] = 0
+    return residual
 
 
 def _norms(matrix: Floats, weight: Floats | None) -> Floats:
@@ -247,7 +275,7 @@ def _norms(matrix: Floats, weight: Floats | None) -> Floats:
     return np.sqrt([(column * weight) @ column for column in matrix.T])
 
 
-def _triangle(system: Floats, weight: Floats | None) -> Floats:
+def triangle_of(system: Floats, weight: Floats | None) -> Floats:
     """
     The R of a QR decomposition, a block of rows at a time.
     """

@@ -48,7 +48,8 @@ class PooledScores(Scores):
         if codes is None:
             return (bread * np.bincount(self.pools, score**2, size)) @ bread.T
         shape = (int(codes.max()) + 1, size)
-        sums = sparse.csr_array((score, (codes, self.pools)), shape=shape)
+        sums = sparse.coo_array((score, (codes, self.pools)), shape=shape)
+        sums = sums.toarray() if shape[0] * size <= len(score) else sums.tocsr()
         if shape[0] <= 4 * size:
             influence = sums @ bread.T
             return influence.T @ influence

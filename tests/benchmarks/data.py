@@ -45,3 +45,11 @@ def workers(n, controls=1, weak=False, seed=0):
         columns[f"z{i}"] = rng.normal(size=n)
         y += 0.2 * columns[f"z{i}"]
     return pd.DataFrame({**columns, "y": y}, copy=False)
+
+
+def with_count_and_instrument(frame, seed=0):
+    rng = np.random.default_rng(seed)
+    return frame.assign(
+        count=rng.poisson(np.exp(0.3 * frame.y)),
+        instrument=frame.x + rng.normal(size=len(frame)),
+    )

@@ -5,8 +5,7 @@ import numpy as np
 import pandas as pd
 import plotnine as p9
 import polars as pl
-import pyfixest as pf
-import statsmodels.formula.api as smf
+from sklearn.linear_model import Ridge
 from timing import median_seconds, save
 
 import plotnine_partial as pp
@@ -29,13 +28,6 @@ def drawn(*layers, prepare=None, format="png", **kwargs):
     return job
 
 
-def fitted(fit, **kwargs):
-    def job(d):
-        return drawn(model=fit(d), **kwargs)(d)
-
-    return job
-
-
 def tabled(table):
     return lambda d: lambda: table(plot(d))
 
@@ -53,6 +45,7 @@ def many_controls(d):
 
 
 COMPONENT = {"geom": pp.geom_component_residual}
+ADJUSTED = {"geom": pp.geom_adjusted_response}
 FEATURES = {
     "empty plotnine figure": lambda d: (
         lambda: save(p9.ggplot(d[:2], p9.aes("x0", "y")) + p9.geom_blank())
@@ -65,6 +58,18 @@ FEATURES = {
     "two-way clusters": drawn(cluster=["site", "g"]),
     "absorb, with labels": drawn(pp.geom_partial_label(), absorb="site + g"),
     "logit": drawn(y="won", family="binomial"),
+    "logit, absorbed": drawn(y="won", family="binomial", absorb="site"),
+    "negative binomial": drawn(y="count", family="negative_binomial"),
+    "2SLS, facet_stage": drawn(pp.facet_stage(), controls="x1", instruments="x2 + x3"),
+    "learner=Ridge()": drawn(learner=Ridge()),
+    "geom_adjusted_response, logit with a spline": drawn(
+        model="won ~ bs(x0, df=5) + x1", family="binomial", y="won", **ADJUSTED
+    ),
+    "geom_adjusted_response, at=": drawn(at={"x1": [-1, 1]}, **ADJUSTED),
+    "collapse": drawn(collapse="site"),
+    "frequency weights, smoothed": drawn(
+        aes={"weight": "count + 1"}, weight_type="frequency", **COMPONENT
+    ),
     "spline": drawn(model="y ~ bs(x0, df=5) + x1", **COMPONENT),
     "factor": lambda d: (
         lambda: save(
@@ -75,11 +80,6 @@ FEATURES = {
     "interaction, sliced": drawn(model="y ~ x0 * x1 + x2", **COMPONENT),
     "method=augmented": drawn(method="augmented", **COMPONENT),
     "method=ceres": drawn(method="ceres", **COMPONENT),
-    "model=statsmodels OLS": fitted(lambda d: smf.ols(MODEL, d).fit()),
-    "model=statsmodels Poisson": fitted(
-        lambda d: smf.poisson(data.formula(4, "count"), d).fit(disp=0), y="count"
-    ),
-    "model=pyfixest": fitted(lambda d: pf.feols(f"{MODEL} | site", d)),
     "geom_partial_smooth, band and spread": drawn(
         pp.geom_partial_smooth(se=True, spread=True)
     ),
@@ -101,6 +101,7 @@ FEATURES = {
     "facet_controls, 3 sets": drawn(
         pp.facet_controls({"a": "", "b": "x1", "c": "x1 | site"}), controls=None
     ),
+    "facet_outcome, 3 responses": drawn(pp.facet_outcome(["y", "w", "count"])),
     "500 fits, in 4 panels": drawn(
         p9.facet_wrap("g"),
         prepare=lambda d: data.regression(max(len(d), 10_000), 4).assign(

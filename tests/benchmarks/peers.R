@@ -34,6 +34,8 @@ jobs <- list(
   av_plots = function() on_page(function() avPlots(all_terms(), id = FALSE, layout = c(3, 4), ask = FALSE)),
   cr_plots = function() on_page(function() crPlots(all_terms(), layout = c(2, 3), ask = FALSE)),
   residualize = residualize,
+  poisson = function() fepois(count ~ x + z0 | worker + firm, d, cluster = ~firm),
+  instrumental = function() feols(y ~ z0 | worker + firm | x ~ instrument, d, cluster = ~firm),
   fixed_effects = function() {
     fit <- feols(y ~ x + z0 | worker + firm, d, cluster = ~firm, demeaned = TRUE)
     x <- lm.fit(fit$X_demeaned[, 2, drop = FALSE], fit$X_demeaned[, 1])$residuals

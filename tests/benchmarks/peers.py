@@ -69,11 +69,33 @@ def added_variable_grid():
     return ours, {"statsmodels": theirs, "car": in_r("av_plots", frame)}
 
 
-def two_way(frame):
+def two_way(frame, y="y", **params):
     layer = pp.geom_added_variable(
-        controls="z0", absorb="worker + firm", cluster="firm"
+        controls="z0", absorb="worker + firm", cluster="firm", **params
     )
-    return save(p9.ggplot(frame, p9.aes("x", "y")) + layer)
+    return save(p9.ggplot(frame, p9.aes("x", y)) + layer)
+
+
+def poisson():
+    frame = data.with_count_and_instrument(data.workers(1_000_000))
+    ours = median_seconds(lambda: two_way(frame, "count", family="poisson"))
+    return ours, {"fixest, fitting alone": in_r("poisson", frame)}
+
+
+def instrumental():
+    frame = data.with_count_and_instrument(data.workers(1_000_000))
+    ours = median_seconds(lambda: two_way(frame, instruments="instrument"))
+    return ours, {"fixest, fitting alone": in_r("instrumental", frame)}
+
+
+def outcome_grid():
+    frame = data.regression(100_000, 12)
+    responses = {f"y{i}": frame.y + i * frame.w for i in range(12)}
+    plot = p9.ggplot(frame.assign(**responses), p9.aes(x="x0"))
+    plot += pp.geom_added_variable(controls=[f"x{i}" for i in range(1, 12)])
+    ours = median_seconds(lambda: save(plot + pp.facet_outcome(list(responses))))
+    terms = median_seconds(lambda: grid(pp.geom_added_variable, frame, 12))
+    return ours, {"our grid of 12 terms": terms}
 
 
 def fixed_effects():
@@ -160,6 +182,9 @@ FIGURES = {
     "Added-variable grid, 12 terms, 100,000 rows": added_variable_grid,
     "Two-way fixed effects, clustered, 1,000,000 rows": fixed_effects,
     "The same, weakly connected": weakly_connected,
+    "Poisson, two-way effects, clustered, 1,000,000 rows": poisson,
+    "2SLS, two-way effects, clustered, 1,000,000 rows": instrumental,
+    "facet_outcome, 12 responses, 100,000 rows": outcome_grid,
     "Component-plus-residual grid, 6 terms, 20,000 rows": component_grid,
     "mtcars with band, rug and 32 labels": labels,
     "Added-variable grid, 12 terms, 1,000 rows": small_grid,

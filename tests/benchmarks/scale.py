@@ -9,7 +9,7 @@ import threading
 import data
 import plotnine as p9
 import psutil
-from timing import save, seconds
+from timing import median_seconds, save, seconds
 
 import plotnine_partial as pp
 
@@ -48,6 +48,23 @@ def measure(n):
     return elapsed, frame.memory_usage(index=False).sum(), peak - before
 
 
+def in_units(count, facet=None, mapping=None, **params):
+    """A hundred rows to each unit."""
+    frame = data.regression(100 * count, 2).assign(unit=lambda d: d.index % count)
+    plot = p9.ggplot(frame, p9.aes("x0", "y", **(mapping or {}))) + facet
+    return lambda: save(plot + pp.geom_added_variable(controls="x1", **params))
+
+
+GROWTH = {
+    "fitted groups": (
+        500,
+        lambda n: in_units(n, None, {"group": "unit"}, fit_by="group"),
+    ),
+    "absorbed levels": (10_000, lambda n: in_units(n, absorb="unit", cluster="unit")),
+    "panels": (10, lambda n: in_units(n, p9.facet_wrap("unit"))),
+}
+
+
 def report(only):
     print("| Rows | Time (s) | Columns (MB) | Peak (MB) | Peak / columns |")
     print("|--:|--:|--:|--:|--:|")
@@ -59,6 +76,10 @@ def report(only):
             f"| {n:,} | {elapsed:.2f} | {columns / 1e6:.0f} | "
             f"{peak / 1e6:.0f} | {peak / columns:.1f} |"
         )
+    print("\n| Ten times the | From | Time, times |\n|---|--:|--:|")
+    for name, (start, job) in GROWTH.items():
+        small, large = (median_seconds(job(n), budget=1) for n in (start, 10 * start))
+        print(f"| {name} | {start:,} | {large / small:.1f} |", flush=True)
     runs = [subprocess.check_output([sys.executable, "-c", IMPORT]) for _ in range(7)]
     share = statistics.median(map(float, runs))
     print(f"\nimport plotnine_partial adds {share:.1%} to import plotnine.")

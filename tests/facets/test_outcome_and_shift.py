@@ -84,3 +84,17 @@ def test_shift_refusals(cars, sets, params, message):
         pp.partial_data(
             whole(cars, controls=None, **params) + pp.facet_controls(sets), "shift"
         )
+
+
+@pytest.mark.parametrize("absorb", [None, "cyl"])
+def test_responses_on_one_decomposition_equal_their_own_regressions(cars, absorb):
+    cars = cars.assign(gappy=cars.drat.where(cars.index > 2))
+    names = ["mpg", "qsec", "gappy", "disp"]
+    plot = ggplot(cars, aes(x="wt", weight="gear")) + pp.geom_added_variable(
+        controls="hp", absorb=absorb, vcov="HC3", na_rm=True
+    )
+    table = pp.partial_summary(plot + pp.facet_outcome(names))
+    for name, row in zip(names, table.itertuples(), strict=True):
+        formula = f"{name} ~ wt + hp" + " + C(cyl)" * bool(absorb)
+        fit = smf.wls(formula, cars, weights=cars.gear).fit(cov_type="HC3")
+        assert_close([row.estimate, row.std_error], [fit.params["wt"], fit.bse["wt"]])

@@ -163,3 +163,14 @@ def test_ink_turns_light_on_a_dark_theme(cars):
         == to_hex(ax.texts[0].get_color())
         == "#ffffff"
     )
+
+
+def test_many_fits_in_a_panel_each_keep_their_slope_and_band():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"x": rng.random(1500), "y": rng.random(1500)})
+    data["g"] = data.index // 10
+    layer = geom_added_variable(aes(group="g"), fit_by="group", points=False)
+    bands, lines = panel(ggplot(data, aes("x", "y")) + layer).collections
+    slopes = [np.polyfit(*line.T, 1)[0] for line in lines.get_segments()]
+    assert_close(slopes, [np.polyfit(d.x, d.y, 1)[0] for _, d in data.groupby("g")])
+    assert len(bands.get_paths()) == 150

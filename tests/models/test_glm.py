@@ -91,3 +91,13 @@ def test_separation_is_reported(cars, y, controls, family):
 def test_refusals(cars, params, message):
     with pytest.raises(PlotnineError, match=message):
         partial_summary(added(cars, **params))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_negative_binomial_of_poisson_counts_is_all_but_the_poisson(seed):
+    rng = np.random.default_rng(seed)
+    data = pd.DataFrame(rng.normal(size=(50_000, 2)), columns=["x", "z"])
+    data["y"] = rng.poisson(np.exp(0.1 * data.x))
+    plot = added(data, "x", "y", controls="z", family="negative_binomial")
+    want = smf.poisson("y ~ x + z", data).fit(disp=0).params["x"]
+    assert_close(partial_summary(plot).estimate, [want], 1e-3)

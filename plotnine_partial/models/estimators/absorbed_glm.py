@@ -10,6 +10,9 @@ from ...data.arrays import Bools, Floats, Ints
 from ..effects import TOLERANCE, Effects
 from ..outcome import Outcome
 
+#: Its squares, as a share of the residuals'
+_SMALL_STEP = 0.05
+
 
 class AbsorbedSteps:
     """
@@ -20,17 +23,21 @@ class AbsorbedSteps:
     def __init__(self, columns: Floats, effects: Effects) -> None:
         self._system = np.empty((len(columns), columns.shape[1] + 1), order="F")
         self._system[:, :-1] = columns
-        self._effects, self._tolerance = effects, 1e-3
+        self._effects, self._tolerance = effects, 1e-2
+        self._share = np.inf
 
     def __call__(self, residual: Floats, weight: Floats) -> Floats:
         system = self._system
         system[:, -1] = residual
-        self._effects.reweighted(weight).absorb(system, self._tolerance)
+        # After a small step the weights are much the same, and so are the columns.
+        stale = system if self._share > _SMALL_STEP else system[:, -1:]
+        self._effects.reweighted(weight).absorb(stale, self._tolerance)
         columns, left = system[:, :-1], system[:, -1]
         scaled = columns.T * weight
         coef = np.linalg.lstsq(scaled @ columns, scaled @ left, rcond=1e-15)[0]
         step = residual - left + columns @ coef
         share = ((weight * step) @ step) / max((weight * residual) @ residual, 1e-300)
+        self._share = share
         self._tolerance = float(np.clip(0.01 * share, TOLERANCE, self._tolerance))
         return step
 

@@ -127,7 +127,11 @@ def iterate(
             step = project(residual, weight)
             size = float((weight * step) @ step)
             noise = float((weight * residual) @ residual)
-            if size <= _TOLERANCE * noise + 1e-26 * ((weight * predictor) @ predictor):
+            # The next step will shrink as this one has, or faster.
+            coming = size * size / last if size < last < np.inf else size
+            if coming <= _TOLERANCE * noise + 1e-26 * (
+                (weight * predictor) @ predictor
+            ):
                 return predictor + step
             # The deviance is costly, and steps that shrink fast do not need it.
             is_safe = size < min(0.01 * noise, 0.25 * last)
@@ -150,17 +154,22 @@ def _first_guess(outcome: Outcome, project: Projection) -> Floats:
     The fit to means near the data, moved towards a flat one until it is possible.
     """
     family, offset = outcome.family, _offset(outcome)
-    centre = weighted_mean(outcome.y, outcome.weight)
-    guesses: list[Floats] = []
-    for mean in (np.full(len(outcome.y), centre), family.starting_mu(outcome.y)):
-        predictor = family.predict(mean)
-        _, residual, weight = outcome.working(predictor)
-        target = predictor - offset + (residual if guesses else 0)
-        if np.isfinite(weight @ target):
-            guesses.append(project(target, weight) + offset)
-        if len(guesses) == 0:
-            return predictor
-    flat, guess = guesses[0], guesses[-1]
+    flat = family.predict(
+        np.full(len(outcome.y), weighted_mean(outcome.y, outcome.weight))
+    )
+    if not np.isfinite(flat[0]):
+        return flat
+    near = family.predict(family.starting_mu(outcome.y))
+    _, residual, weight = outcome.working(near)
+    guess = None
+    if np.isfinite(weight @ (target := near - offset + residual)):
+        guess = project(target, weight) + offset
+        if outcome.allows(family.fitted(guess)):
+            return guess
+    if not np.isfinite((weight := outcome.working(flat)[2]).sum()):
+        return flat
+    flat = project(flat - offset, weight) + offset
+    guess = flat if guess is None else guess
     for _ in range(_HALVINGS):
         if outcome.allows(family.fitted(guess)):
             break

@@ -26,8 +26,11 @@ def fit_negative_binomial(problem: Problem) -> Fit:
         )
         problem = replace(problem, outcome=outcome)
         predictor = maximize(problem, start=predictor)
-        last, log_shape = log_shape, _best_log_shape(outcome, np.exp(predictor))
-        if abs(log_shape - last) < 1e-7:
+        mean = np.exp(predictor)
+        last, log_shape = log_shape, _best_log_shape(outcome, mean)
+        # Near a Poisson the shape is hardly determined, and hardly matters.
+        before, after = 1 + mean.max() * np.exp([-last, -log_shape])
+        if abs(after / before - 1) < 1e-7:
             return GlmFit(problem, *linearize(problem, predictor))
     raise unsound(outcome.name)
 

@@ -1,4 +1,4 @@
-"""A label as a renderer draws it: only when it will be seen, and met by its leader."""
+"""Meet a label with its leader, as wide as a renderer draws it."""
 
 from __future__ import annotations
 
@@ -11,19 +11,6 @@ from .canvas import Array
 
 #: Between a leader and its text, in points
 _LEADER_CLEARANCE = 0.8
-
-
-def is_dry_run(renderer: Any) -> bool:
-    """
-    savefig draws once for the layout, with the renderer's methods masked.
-    """
-    return "draw_text" in vars(renderer)
-
-
-class PanelText(Text):
-    def draw(self, renderer: Any) -> None:
-        if not is_dry_run(renderer):
-            super().draw(renderer)
 
 
 def led_up_to(text: Text, leader: Array, renderer: Any) -> Array:
