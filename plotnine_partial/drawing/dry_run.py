@@ -15,20 +15,24 @@ def skip_in_dry_run(axs: Sequence[Axes]) -> None:
     """
     The layout is done before any artist is drawn, so it still sees the panels.
     """
-    figure: Any = axs[0].figure
-    hidden: list[Axes] = []
+    curtain, depths = _Curtain(axs), [ax.get_zorder() for ax in axs]
+    curtain.figure.add_artist(AtDepth(np.nextafter(min(depths), -np.inf), curtain.hide))
+    curtain.figure.add_artist(AtDepth(np.nextafter(max(depths), np.inf), curtain.show))
 
-    def hide(renderer: Any) -> None:
+
+class _Curtain:
+    def __init__(self, axs: Sequence[Axes]) -> None:
+        self.figure: Any = axs[0].figure
+        self.axs = axs
+        self.hidden: list[Axes] = []
+
+    def hide(self, renderer: Any) -> None:
         # In that run, the renderer's methods are masked.
-        if figure.canvas.is_saving() and "draw_text" in vars(renderer):
-            hidden.extend(ax for ax in axs if ax.get_visible())
-            for ax in hidden:
+        if self.figure.canvas.is_saving() and "draw_text" in vars(renderer):
+            self.hidden = [ax for ax in self.axs if ax.get_visible()]
+            for ax in self.hidden:
                 ax.set_visible(False)
 
-    def show(_: Any) -> None:
-        while hidden:
-            hidden.pop().set_visible(True)
-
-    depths = [ax.get_zorder() for ax in axs]
-    figure.add_artist(AtDepth(np.nextafter(min(depths), -np.inf), hide))
-    figure.add_artist(AtDepth(np.nextafter(max(depths), np.inf), show))
+    def show(self, renderer: Any) -> None:
+        while self.hidden:
+            self.hidden.pop().set_visible(True)

@@ -56,6 +56,8 @@ OTHER = {
     "corner": "bottom right",
     "format": "{p}",
     "term": "z",
+    "parse": True,
+    "max_distance": 3,
     "position": p9.position_nudge(0.3, 0.5),
 }
 OF_MODELS = {

@@ -169,7 +169,7 @@ def test_many_fits_in_a_panel_each_keep_their_slope_and_band():
     rng = np.random.default_rng(0)
     data = pd.DataFrame({"x": rng.random(1500), "y": rng.random(1500)})
     data["g"] = data.index // 10
-    layer = geom_added_variable(aes(group="g"), fit_by="group", points=False)
+    layer = pp.geom_added_variable(aes(group="g"), fit_by="group", points=False)
     bands, lines = panel(ggplot(data, aes("x", "y")) + layer).collections
     slopes = [np.polyfit(*line.T, 1)[0] for line in lines.get_segments()]
     assert_close(slopes, [np.polyfit(d.x, d.y, 1)[0] for _, d in data.groupby("g")])
