@@ -15,6 +15,7 @@ from .geoms.geom_partial_point import geom_partial_point
 from .geoms.geom_partial_rug import geom_partial_rug
 from .geoms.geom_partial_smooth import geom_partial_smooth
 from .geoms.geom_partial_summary import geom_partial_summary
+from .scan import partial_scan
 from .stats.stat_added_variable import stat_added_variable
 from .stats.stat_component_residual import stat_component_residual
 from .stats.stat_model_residual import stat_model_residual
@@ -37,6 +38,7 @@ __all__ = [
     "geom_partial_smooth",
     "geom_partial_summary",
     "partial_data",
+    "partial_scan",
     "partial_summary",
     "stat_added_variable",
     "stat_component_residual",

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,7 +9,7 @@ import pandas as pd
 from plotnine.exceptions import PlotnineError
 
 from .data import values
-from .data.refusals import check_choice, check_fraction
+from .data.refusals import check_choice, check_fraction, needs_sample
 from .figure.curves import fit_curves
 from .figure.estimates import estimate_row, slope_rows
 from .figure.pieces import Parts, Pieces, stacked
@@ -45,9 +44,9 @@ def partial_data(plot: ggplot, what: str = "points") -> pd.DataFrame:
     DataFrame
         ``panel``, ``term`` and the facet variables, with
 
-        - for points: ``row`` (the 0-based position in the plot's data), ``x``,
-          ``y``, ``residual``, ``weight``, ``hat``, ``cooks_d``, ``student`` and
-          ``dfbetas``;
+        - for points: ``row`` (the 0-based position in the plot's data, unless that
+          is a scan), ``x``, ``y``, ``residual``, ``weight``, ``hat``, ``cooks_d``,
+          ``student`` and ``dfbetas``;
         - for the fit: ``x``, ``y``, ``ymin`` and ``ymax``;
         - for bins: those four, ``count`` and the aesthetics that group them;
         - for slopes: the numbers of ``partial_summary``;
@@ -110,10 +109,14 @@ def partial_summary(plot: ggplot, level: float | None = None) -> pd.DataFrame:
 
 
 def _points(build: Build) -> Rows:
+    if build.scanning and not build.scanning.has_points:
+        raise needs_sample("The table of points")
     rows, group = build.rows[build.lead], build.plan.request.kind.collapse
     tabled = []
     for portion in rows.portions:
         columns = {name: portion.computed(name) for name in TABULATED}
+        if build.scanning:
+            del columns["row"]
         if group is not None:
             columns["count"] = portion.computed("count")
             columns[f"{group}_group" if group in columns else group] = rows.names(
@@ -155,7 +158,7 @@ def _shift(build: Build) -> Rows:
 
 
 def _fit(build: Build) -> Rows:
-    rows = replace(build.rows[build.lead], portions=build.portions)
+    rows = build.outline
     pieces = Pieces(rows, (), every_slice=True)
     return _of_pieces(fit_curves(pieces, rows.axis, build.claims.spans, build.level))
 

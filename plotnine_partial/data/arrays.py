@@ -120,10 +120,48 @@ def combine_codes(parts: Sequence[Ints]) -> Ints:
     combined = parts[0]
     for part in parts[1:]:
         known = (combined >= 0) & (part >= 0)
-        pairs = combined.astype(np.int64) * (int(part.max()) + 1) + part
+        chosen: Any = slice(None) if known.all() else known
+        pairs = (combined.astype(np.int64) * (int(part.max()) + 1) + part)[chosen]
+        is_dense = pairs.max(initial=0) < 4 * len(pairs)
         combined = np.full(len(part), -1, np.int32)
-        combined[known] = pd.factorize(pairs[known], sort=True)[0]
+        combined[chosen] = (
+            renumber(pairs) if is_dense else pd.factorize(pairs, sort=True)[0]
+        )
     return combined
+
+
+def edges_below(edges: Any, x: Floats) -> Ints:
+    """
+    As `searchsorted`, whose branches cost more than a few comparisons with them all.
+
+    >>> edges_below([1, 2], np.array([1.0, 1.5, 7.0])).tolist()
+    [0, 1, 2]
+    """
+    if len(edges) > 64:
+        return np.searchsorted(edges, x)
+    counts = np.zeros(len(x), np.uint8)
+    for rows in blocks(len(x), 2):
+        for edge in edges:
+            counts[rows] += (x[rows] > edge).view(np.uint8)
+    return counts.astype(np.intp)
+
+
+def extremes(numbers: Floats, codes: Ints | None) -> Iterator[Ints]:
+    """
+    The rows that have their code's lowest finite number, and then its highest.
+
+    >>> [r.tolist() for r in extremes(np.array([3.0, 1, 2]), np.array([0, 0, 1]))]
+    [[1, 2], [0, 2]]
+    """
+    if np.isinf(numbers).any():
+        numbers = np.where(np.isinf(numbers), np.nan, numbers)
+    for pick in (np.fmin, np.fmax):
+        if codes is None:
+            yield np.flatnonzero(numbers == pick.reduce(numbers))
+        else:
+            ends = np.full(codes.max() + 1, np.nan)
+            pick.at(ends, codes, numbers)
+            yield np.flatnonzero(numbers == ends[codes])
 
 
 def rows_by_code(codes: Ints) -> list[Ints]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, TypeAlias, cast
@@ -139,6 +140,34 @@ class FormulaDesign(Design):
         matrix[~known] = np.nan
         return matrix
 
+    def on(
+        self, table: Table, read: Mapping[Expression, Evaluated], rows: Ints | None
+    ) -> FormulaDesign:
+        """
+        The same columns in some rows of another table, which has been `read` with
+        the levels and knots of the whole model.
+        """
+        other = copy(self)
+        other.table, other._rows, other._factors = table, rows, read
+        other.n_rows = table.n_rows if rows is None else len(rows)
+        other._data = data = {}
+        for expression, fitted in self._factors.items():
+            factor, own, local = read[expression], self._data[expression], rows
+            if any(fitted.state.values()) and fitted.state is not factor.state:
+                part, local = table.part(fitted.sources, rows), None
+                factor = evaluate(expression, part, self._outer, fitted.state)
+            data[expression] = in_rows(factor, local)
+            if isinstance(own, pd.Series):
+                data[expression] = values.like(other._factor(expression), own)
+        return other
+
+    def subset(self, rows: Ints) -> FormulaDesign:
+        other = copy(self)
+        other._rows = rows if self._rows is None else self._rows[rows]
+        other._data = {e: _taken(data, rows) for e, data in self._data.items()}
+        other.n_rows = len(rows)
+        return other
+
     def source(self, name: str) -> pd.Series:
         return values.plain(take(self.table[name], self._rows))
 
@@ -169,6 +198,17 @@ class FormulaDesign(Design):
             return _custom_coding(expression, levels, contrasts)
         names = [f"{text}[{'T.' * reduced}{level}]" for level in levels[int(reduced) :]]
         return Coding(expression, names, len(levels))
+
+
+def in_rows(factor: Evaluated, rows: Ints | None) -> Data:
+    is_number = isinstance(factor.data, pd.Series) and not factor.is_factor
+    return _taken(factor.floats if is_number else factor.data, rows)
+
+
+def _taken(data: Data, rows: Ints | None) -> Data:
+    if isinstance(data, pd.DataFrame):
+        return data if rows is None else data.iloc[rows]
+    return take(data, rows)
 
 
 @lru_cache(maxsize=64)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import difflib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from plotnine.exceptions import PlotnineError
@@ -18,12 +18,44 @@ MAX_FITS = 10_000
 MAX_LABELS = 500
 MAX_BINS = 200
 MAX_CURVES = 100
+#: The numbers that a scan may hold for its cells
+MAX_SCAN_CELLS = 50_000_000
+
+T = TypeVar("T")
 
 
 class Unfittable(PlotnineError):
     """
     These rows cannot give this plot, though another panel's rows might.
     """
+
+
+def attempt(make: Callable[..., T], *args: object) -> T | Unfittable:
+    try:
+        return make(*args)
+    except Unfittable as error:
+        return error
+
+
+def needs_sample(what: str) -> PlotnineError:
+    return PlotnineError(
+        f"{what} needs every row at hand, and a scan keeps none. Give the partial "
+        "layer sample=, such as 5000, to use that many rows of each panel."
+    )
+
+
+def check_cell_count(
+    count: int,
+    width: int,
+    what: str = "combinations of the absorbed factors and clusters",
+    remedy: str = "Absorb or cluster by fewer factors, or read the data into memory.",
+) -> None:
+    # Its keys and totals cost each cell about as much as four more columns.
+    if count > (most := MAX_SCAN_CELLS // (width + 4)):
+        raise PlotnineError(
+            f"The scan has at least {count:,} {what}, past the limit of {most:,} for "
+            f"{width} columns. {remedy}"
+        )
 
 
 def check_design_size(n_rows: int, n_columns: int, widest: str) -> None:

@@ -14,7 +14,9 @@ import pandas as pd
 from . import values
 from .refusals import check_design_size
 
-_LEARNING = ("bs", "cr", "cs", "cc", "poly", "center", "scale", "standardize")
+#: Those that learn from the data
+SPLINES = ("bs", "cr", "cs", "cc", "poly")
+SCALINGS = ("center", "scale", "standardize")
 #: What to write in place of a function that R or another library has
 ADVICE = {
     "ns": "For a natural spline, write cr(x, df=4).",
@@ -42,7 +44,9 @@ class Coded:
 def transforms() -> dict[str, Any]:
     from formulaic.transforms import TRANSFORMS
 
-    learning = {n: _guarded(n, TRANSFORMS[n]) for n in _LEARNING if n in TRANSFORMS}
+    learning = {
+        n: _guarded(n, TRANSFORMS[n]) for n in SPLINES + SCALINGS if n in TRANSFORMS
+    }
     return {**TRANSFORMS, **learning, "C": Coded, "pd": pd}
 
 

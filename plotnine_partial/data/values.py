@@ -99,6 +99,23 @@ def as_factor(column: pd.Series, levels: Any = None) -> pd.Series:
     return with_whole_levels(pd.Series(pd.Categorical.from_codes(codes, found)))
 
 
+def like(column: pd.Series, template: pd.Series | pd.DataFrame) -> pd.Series:
+    """
+    Other rows of a variable, with its levels if it is a factor.
+    """
+    if isinstance(template, pd.DataFrame) or not is_factor(template):
+        return plain(column)
+    if is_factor(column):
+        codes, found = codes_of(column), column.cat.categories
+    else:
+        codes, found = pd.factorize(column)
+    places = template.cat.categories.astype(object).get_indexer(found.astype(object))
+    codes = np.append(places, -1)[codes]
+    return pd.Series(
+        pd.Categorical.from_codes(codes, dtype=template.dtype, validate=False)
+    )
+
+
 def with_whole_levels(factor: pd.Series) -> pd.Series:
     """
     Arithmetic, or a missing value, turns a column of whole numbers into floats.

@@ -53,6 +53,7 @@ def draw_points(data: Looks, panel: Surface) -> None:
             shapes[code],
             as_pixels=panel.n_rows > VECTOR_MARKERS,
             is_shaded="shaded" in rows and bool(rows["shaded"][0]),
+            counts=rows.get("counts"),
             offsets=panel.xy(rows["x"], rows["y"]),
             offset_transform=panel.ax.transData,
             sizes=(compact(rows["size"]) + stroke) ** 2 * np.pi,
@@ -76,6 +77,7 @@ def draw_rug(data: Looks, sides: str, length: float, panel: Surface) -> None:
             side,
             length,
             as_pixels=panel.n_rows > VECTOR_MARKERS,
+            counts=data.get("counts"),
             offsets=offsets,
             offset_transform=ax.get_xaxis_transform()
             if is_level
@@ -115,7 +117,10 @@ def draw_bundle(curves: Sequence[tuple[Looks, Looks]], panel: Surface) -> None:
     """
     if banded := [(curve, look) for curve, look in curves if "ymin" in curve]:
         outlines = [_outline(curve, panel) for curve, _ in banded]
-        style = {"facecolors": [_fill(look) for _, look in banded], "linewidths": 0}
+        style: Any = {
+            "facecolors": [_fill(look) for _, look in banded],
+            "linewidths": 0,
+        }
         _add_band(PolyCollection(outlines, **style, **panel.layering), panel)
     lines = LineCollection(
         [panel.xy(curve["x"], curve["y"]) for curve, _ in curves],

@@ -20,7 +20,7 @@ def per_bin_aesthetics(rows: LayerRows) -> set[str]:
     Those that the bins' own layer maps to numbers.
     """
     own = set(rows.own) & {"size", "alpha", "color"}
-    of_bins = {ae for ae in own if _is_of_bins(rows, ae)}
+    of_bins = {ae for ae in own if is_of_bins(rows, ae)}
     columns = rows.aesthetics(rows.portions[:1], own - of_bins)
     return of_bins | {
         ae for ae, column in columns.items() if column.dtype.kind in "iuf"
@@ -35,7 +35,7 @@ def with_bin_aesthetics(
     """
     for (piece, bins), codes in zip(parts, members, strict=True):
         for ae in aesthetics:
-            if _is_of_bins(rows, ae):
+            if is_of_bins(rows, ae):
                 environment = rows.plan.request.environment
                 column = evaluate_on(
                     {ae: rows.late[ae]}, pd.DataFrame(bins), environment
@@ -54,5 +54,5 @@ def with_bin_aesthetics(
     return parts
 
 
-def _is_of_bins(rows: LayerRows, ae: str) -> bool:
+def is_of_bins(rows: LayerRows, ae: str) -> bool:
     return any(mentions(rows.late.get(ae), name) for name in _OF_BINS)

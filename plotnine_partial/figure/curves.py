@@ -65,6 +65,8 @@ def smooth_curves(
 
 def bin_codes(piece: Piece, bins: Any) -> Ints:
     portion, outcome = piece.portion, piece.portion.partial.fit.outcome
+    if portion.bins is not None:
+        return portion.bins
     if np.ndim(bins):
         return bins_between(portion.x, bins)
     copies = take(outcome.copies, portion.index)

@@ -29,6 +29,8 @@ class Display:
     own_rows: bool
     #: Whether bins stand in for them
     bins: bool = False
+    #: Whether the rows are a scan's, so that a label's own may not be among the drawn
+    is_scanned: bool = False
 
 
 @dataclass(frozen=True)
@@ -214,6 +216,8 @@ class LayerRows:
         panels = np.array([v.panel for v in portions], np.int16).repeat(
             [len(v) for v in portions]
         )
+        if portions and portions[0].counts is not None:
+            columns["counts"] = _joined([portion.counts for portion in portions], float)
         return pd.DataFrame({**columns, **aesthetics, "PANEL": panels}, copy=False)
 
 

@@ -57,11 +57,11 @@ class Pieces:
         self._mapping, self._by_slice = {**rows.starting, **rows.late}, by_slice
         self._by_segment, self._keys = by_segment, slice_keys(rows.plan)
         self._columns = rows.aesthetics(portions, aesthetics)
-        self._grouping = grouping_columns(self._columns) if by_group else []
+        self.grouping = grouping_columns(self._columns) if by_group else []
         self._codes = {
             # To tell whether a number varies, its bits are enough.
             ae: c.to_numpy().view(np.int64)
-            if c.dtype == float and ae not in self._grouping
+            if c.dtype == float and ae not in self.grouping
             else group_codes(c).astype(np.int32) + 1
             for ae, c in self._columns.items()
         }
@@ -87,7 +87,7 @@ class Pieces:
 
     def _cut(self, portion: Portion, start: int) -> None:
         codes = {ae: c[start : start + len(portion)] for ae, c in self._codes.items()}
-        keys: list[Ints] = [codes[ae] for ae in self._grouping]
+        keys: list[Ints] = [codes[ae] for ae in self.grouping]
         if self._by_slice and portion.slice_codes is not None:
             keys.append(portion.slice_codes)
         curves = renumber(combine_codes(keys)) if keys else None

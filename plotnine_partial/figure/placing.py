@@ -6,7 +6,6 @@ from collections import defaultdict
 from typing import Any
 from warnings import warn
 
-import numpy as np
 import pandas as pd
 from plotnine.exceptions import PlotnineError, PlotnineWarning
 
@@ -63,18 +62,9 @@ def _portion(
         wanted = plan.cells.rows(cells)
         assert wanted is not None
         index = selection(find_sorted(rows, wanted)[1], len(rows))
-    portion = Portion(
-        panel, subject, partial, index, keys, plan.cells.size(unit) - len(rows)
-    )
-    # Rows can lack an x that is no term of the model, or a level that `at=` lists.
-    is_lost: Any = (
-        np.isnan(portion.x)
-        if plan.subjects[subject].focus.outside is not None
-        else False
-    )
-    if portion.slice_codes is not None:
-        is_lost = is_lost | (portion.slice_codes < 0)
-    return portion.subset(np.flatnonzero(~is_lost)) if np.any(is_lost) else portion
+    n_dropped = partial.fit.dropped_from(plan.cells.size(unit))
+    portion = Portion(panel, tuple(cells), subject, partial, index, keys, n_dropped)
+    return portion.without_lost()
 
 
 def warn_of_removed_rows(plan: Plan) -> None:

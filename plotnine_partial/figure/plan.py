@@ -6,7 +6,6 @@ import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
 from warnings import warn
 
 import numpy as np
@@ -17,7 +16,7 @@ from ..data import values
 from ..data.arrays import Ints
 from ..data.expressions import unknown_column
 from ..data.names import Naming
-from ..data.refusals import Unfittable, check_panel_count
+from ..data.refusals import Unfittable, attempt, check_panel_count
 from ..data.table import Table
 from ..models import progress
 from ..models.fit import Fit
@@ -28,8 +27,6 @@ from .aesthetics import evaluate_facets, evaluate_mapping, grouping_columns
 from .cells import Cells, Unit
 from .request import Request
 from .subjects import Subject, Subjects
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -89,36 +86,35 @@ class Plan:
         return frame.merge(own, how="cross")
 
 
-def make_plan(request: Request, faceting: Faceting) -> Plan:
-    subjects = faceting.subjects.of(request)
-    collapse_codes = _collapse_codes(request)
+@dataclass(frozen=True)
+class Fits:
+    by_model: Mapping[tuple[Model, Unit], Fit | Unfittable]
+    removed: Mapping[str, int]
+
+
+Fitter = Callable[[Request, Faceting, Mapping[str, Subject], Cells, list[Unit]], Fits]
+
+
+def make_plan(
+    request: Request, faceting: Faceting, fitter: Fitter | None = None
+) -> Plan:
+    subjects, groups = faceting.subjects.of(request), collapse_codes(request)
     cells = _cells(request, faceting, subjects)
-    partials: dict[tuple[str, Unit], Partial | Unfittable] = {}
-    left_out: dict[Model, dict[str, list[Ints]]] = {}
     units = cells.units(faceting.sides if faceting.has_margins else ())
     request.spec.check_serves(len(units) * len({s.model for s in subjects.values()}))
-    for number, unit in enumerate(units):
-        if number:
-            progress.note(f"{number:,} of {len(units):,} fits done")
-        candidates = None if cells.is_whole(unit) else cells.rows_of(unit)
-        fits: dict[Model, Fit | Unfittable] = {}
-        for name, subject in subjects.items():
-            model = subject.model
-            if model not in fits:
-                lost = left_out.setdefault(model, {})
-                fits[model] = _attempt(_fit, subject, candidates, lost)
-            fit = fits[model]
-            partials[name, unit] = (
-                _attempt(subject.partial, fit) if isinstance(fit, Fit) else fit
-            )
+    fits = (fitter or _fit_in_memory)(request, faceting, subjects, cells, units)
+    partials = {
+        (name, unit): attempt(subject.partial, fit) if isinstance(fit, Fit) else fit
+        for unit in units
+        for name, subject in subjects.items()
+        for fit in [fits.by_model[subject.model, unit]]
+    }
     if faceting.subjects.OWN_AXES:
         subjects = _fittable(subjects, partials, faceting)
-    return Plan(
-        request, faceting, subjects, cells, partials, _removed(left_out), collapse_codes
-    )
+    return Plan(request, faceting, subjects, cells, partials, fits.removed, groups)
 
 
-def _collapse_codes(request: Request) -> Ints | None:
+def collapse_codes(request: Request) -> Ints | None:
     if (name := request.kind.collapse) is None:
         return None
     if name not in request.table:
@@ -126,18 +122,27 @@ def _collapse_codes(request: Request) -> Ints | None:
     return values.codes_of(values.as_factor(request.table[name]))
 
 
-def _attempt(make: Callable[..., T], *args: object) -> T | Unfittable:
-    try:
-        return make(*args)
-    except Unfittable as error:
-        return error
+def _fit_in_memory(
+    request: Request,
+    faceting: Faceting,
+    subjects: Mapping[str, Subject],
+    cells: Cells,
+    units: list[Unit],
+) -> Fits:
+    models = {subject.model: subject for subject in subjects.values()}
+    left_out: dict[Model, dict[str, list[Ints]]] = {model: {} for model in models}
+    fits: dict[tuple[Model, Unit], Fit | Unfittable] = {}
+    for number, unit in enumerate(units):
+        if number:
+            progress.note(f"{number:,} of {len(units):,} fits done")
+        candidates = None if cells.is_whole(unit) else cells.rows_of(unit)
+        for model, subject in models.items():
+            fits[model, unit] = attempt(_fit, subject, candidates, left_out[model])
+    return Fits(fits, _removed(left_out))
 
 
 def _fit(subject: Subject, candidates: Ints | None, lost: dict[str, list[Ints]]) -> Fit:
-    usable = subject.model.sample.usable
-    rows = (
-        np.flatnonzero(usable) if candidates is None else candidates[usable[candidates]]
-    )
+    rows = subject.model.sample.among(candidates)
     models, settled = subject.peers or (subject.model,), 0
     while len(rows) and settled < len(models):
         settled = 0
@@ -195,21 +200,30 @@ def _held(subjects: Mapping[str, Subject]) -> list[Slices]:
     return [s.focus.slices for s in subjects.values() if s.focus.slices is not None]
 
 
+def cell_columns(
+    request: Request, faceting: Faceting
+) -> tuple[dict[str, pd.Series], dict[str, pd.Series]]:
+    """
+    The data's own facet variables, and the groups that get a fit each.
+    """
+    names = [name for side in faceting.sides for name in side]
+    facets = evaluate_facets(names, request.table, request.environment)
+    if request.spec.fit_by != "group":
+        return facets, {}
+    looks = {a: v for a, v in request.mapping.items() if a not in ("x", "y", "weight")}
+    columns = evaluate_mapping(looks, request.table, request.environment)
+    return facets, {
+        looks[ae] if isinstance(looks[ae], str) else ae: columns[ae]
+        for ae in grouping_columns(columns)
+    }
+
+
 def _cells(
     request: Request, faceting: Faceting, subjects: Mapping[str, Subject]
 ) -> Cells:
     table, spec = request.table, request.spec
-    facets = dict(_facet_values(request, faceting, subjects))
-    groups = {}
-    if spec.fit_by == "group":
-        looks = {
-            a: v for a, v in request.mapping.items() if a not in ("x", "y", "weight")
-        }
-        columns = evaluate_mapping(looks, table, request.environment)
-        groups = {
-            looks[ae] if isinstance(looks[ae], str) else ae: columns[ae]
-            for ae in grouping_columns(columns)
-        }
+    found, groups = cell_columns(request, faceting)
+    facets = dict(_facet_values(found, request, faceting, subjects))
     # A moderator does not split the fit: within a panel it is constant, and
     # the interaction would be gone.
     moderators = {name for each in _held(subjects) for name in each.names}
@@ -226,11 +240,12 @@ def _cells(
 
 
 def _facet_values(
-    request: Request, faceting: Faceting, subjects: Mapping[str, Subject]
+    found: Mapping[str, pd.Series],
+    request: Request,
+    faceting: Faceting,
+    subjects: Mapping[str, Subject],
 ) -> Iterator[tuple[str, pd.Series]]:
-    names = [name for side in faceting.sides for name in side]
-    found = evaluate_facets(names, request.table, request.environment)
-    for name in names:
+    for name in (name for side in faceting.sides for name in side):
         if name in found:
             yield name, found[name]
         elif name == "slice":

@@ -22,6 +22,7 @@ _LEVEL_WIDTH = 0.8
 @dataclass(frozen=True, eq=False)
 class Portion:
     panel: int
+    cells: tuple[int, ...]
     subject: str
     partial: Partial
     #: Positions among the fit's rows; none for all
@@ -31,6 +32,7 @@ class Portion:
     n_dropped: int
     #: On a factor's axis, where each slice stands beside a level, and each row
     lanes: dict[int, float] = field(default_factory=dict)
+    lane_width: float = 0
     offset: Floats | None = None
     #: Positions in a layer's own data, if it has some
     own_rows: Ints | None = None
@@ -45,6 +47,33 @@ class Portion:
             offset=take(self.offset, rows),
             own_rows=take(self.own_rows, rows),
         )
+
+    def without_lost(self) -> Portion:
+        """
+        Rows can lack an x that is no term of the model, or a level that `at=` lists.
+        """
+        is_lost = np.isnan(self.x)
+        if self.slice_codes is not None:
+            is_lost |= self.slice_codes < 0
+        return self.subset(np.flatnonzero(~is_lost)) if is_lost.any() else self
+
+    @property
+    def key(self) -> tuple[int, tuple[int, ...]]:
+        return self.panel, self.cells
+
+    @property
+    def counts(self) -> Floats | None:
+        """
+        The rows that each point stands for, if the points are not the rows.
+        """
+        return None
+
+    @property
+    def bins(self) -> Ints | None:
+        """
+        Each row's bin, if that is settled.
+        """
+        return None
 
     @cached_property
     def row(self) -> Ints:
@@ -143,16 +172,18 @@ class Portion:
         """
         Give each group and slice a lane beside the level, and jitter within it.
         """
-        codes = (
-            np.zeros(len(self), int) if self.slice_codes is None else self.slice_codes
-        )
         present = np.array(self.slices_shown)
         n_lanes = n_groups * len(present)
         centres = (group * len(present) + np.arange(len(present)) + 0.5) / n_lanes - 0.5
         lanes = dict(zip(present.tolist(), centres * _LEVEL_WIDTH, strict=True))
+        return replace(self, lanes=lanes, lane_width=_LEVEL_WIDTH / n_lanes).jittered()
+
+    def jittered(self) -> Portion:
+        if not self.lanes:
+            return self
         # Dealt out by rank, so that the order of the rows does not matter.
         jitter = np.empty(len(self))
         jitter[np.argsort(self.y)] = np.random.default_rng(0).uniform(-1, 1, len(self))
-        lane = centres[np.searchsorted(present, codes)]
-        offset = _LEVEL_WIDTH * (lane + jitter * 0.28 / n_lanes)
-        return replace(self, lanes=lanes, offset=offset)
+        codes = 0 if self.slice_codes is None else self.slice_codes
+        lane = np.interp(codes, list(self.lanes), list(self.lanes.values()))
+        return replace(self, offset=lane + 0.28 * self.lane_width * jitter)

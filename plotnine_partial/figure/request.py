@@ -67,15 +67,18 @@ class Request:
     def outer(self) -> Mapping[str, Any]:
         return namespace(self.environment)
 
+    def on(self, table: Table) -> Request:
+        return replace(self, table=table)
+
     def mapped(self, role: str) -> Expression | None:
         value = self.mapping.get(role)
         return None if value is None else Expression.of(value, self.table, role)
 
-    def column(self, expression: Expression) -> pd.Series:
+    def column(self, expression: Expression, any_text: bool = False) -> pd.Series:
         """
         A variable that is not the model's, with its gaps left in.
         """
-        evaluated = evaluate(expression, self.table, self.outer)
+        evaluated = evaluate(expression, self.table, self.outer, any_text=any_text)
         if isinstance(data := evaluated.data, pd.DataFrame):
             raise PlotnineError(f"`{expression.text}` has several columns. Map one.")
         data = data if evaluated.known.all() else data.where(evaluated.known)
@@ -83,18 +86,23 @@ class Request:
 
     def model(self) -> Model:
         if self.spec.model is None:
-            return self.model_of(self.formula(self.spec.controls))
+            return self.model_of(self.own_formula())
         model: Model
         if self.reported:
             model = FittedModel(self.reported, self.table)
             self._check_same("weight", model.outcome.weight, model)
         else:
-            model = self.model_of(parse_model(self.spec.model, self.table))
+            model = self.model_of(self.own_formula())
         response, y = model.outcome.name, self.mapped("y")
         spellings = [response, *columns_named(response, self.table)]
         if y and canonical(y.text) not in map(canonical, spellings):
             self._check_same("y", model.outcome.y, model)
         return model
+
+    def own_formula(self) -> Formula:
+        if self.spec.model is None:
+            return self.formula(self.spec.controls)
+        return parse_model(self.spec.model, self.table)
 
     def model_of(self, formula: Formula) -> FormulaModel:
         if formula.response is None:

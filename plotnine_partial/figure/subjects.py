@@ -12,6 +12,7 @@ import numpy as np
 from plotnine.exceptions import PlotnineError
 
 from ..data.expressions import Expression
+from ..data.formula import Formula
 from ..data.refusals import check_panel_count, listing
 from ..models.estimators.linear import SharedDecomposition, fit_linear
 from ..models.fit import Fit
@@ -50,6 +51,9 @@ class Subjects:
     #: Whether a subject that cannot be fitted is left out, with a warning
     are_optional = False
 
+    def formulas(self, request: Request) -> list[Formula]:
+        return [request.own_formula()]
+
     def of(self, request: Request) -> dict[str, Subject]:
         model = request.model()
         return {"": Subject(model, request.kind, mapped_focus(request, model))}
@@ -79,14 +83,17 @@ class ByControls(Subjects):
     def __init__(self, sets: Mapping[str, Any]) -> None:
         self.sets, self.others = sets, "controls" if len(sets) > 1 else None
 
-    def of(self, request: Request) -> dict[str, Subject]:
+    def formulas(self, request: Request) -> list[Formula]:
         spec = request.spec
         if any(given is not None for given in (spec.model, spec.controls, spec.absorb)):
             raise PlotnineError(
                 "facet_controls() names each panel's controls. Remove controls=, "
                 "absorb= and model= from the layer."
             )
-        formulas = {name: request.formula(each) for name, each in self.sets.items()}
+        return [request.formula(controls) for controls in self.sets.values()]
+
+    def of(self, request: Request) -> dict[str, Subject]:
+        formulas = dict(zip(self.sets, self.formulas(request), strict=True))
         models = tuple(map(request.model_of, formulas.values()))
         sample = reduce(and_, (model.sample for model in models))
         subjects = {}
@@ -104,7 +111,7 @@ class ByOutcome(Subjects):
     def __init__(self, names: Sequence[str]) -> None:
         self.names = list(dict.fromkeys(names))
 
-    def of(self, request: Request) -> dict[str, Subject]:
+    def formulas(self, request: Request) -> list[Formula]:
         y = request.mapped("y")
         if request.spec.model is not None or (y and y.text not in self.names):
             raise PlotnineError(
@@ -113,11 +120,12 @@ class ByOutcome(Subjects):
             )
         check_panel_count(len(self.names))
         formula = request.formula(request.spec.controls)
-        responses = {n: Expression.of(n, request.table, "y") for n in self.names}
-        models = {
-            name: request.model_of(replace(formula, response=response))
-            for name, response in responses.items()
-        }
+        responses = (Expression.of(name, request.table, "y") for name in self.names)
+        return [replace(formula, response=response) for response in responses]
+
+    def of(self, request: Request) -> dict[str, Subject]:
+        made = map(request.model_of, self.formulas(request))
+        models = dict(zip(self.names, made, strict=True))
         # The panels share an x axis, and so its levels.
         seen = np.any([model.sample.usable for model in models.values()], axis=0)
         shared = SharedDecomposition()

@@ -13,6 +13,9 @@ from ..hooks.bases import partial_geom
 from ..hooks.panels import Panel, runs
 from ..hooks.roles import Columns
 
+#: So many points hide a line or an estimate that has no white edge
+DENSE_ROWS = 3_000
+
 
 class curve_geom(partial_geom):
     """

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,14 +10,17 @@ from plotnine.exceptions import PlotnineError
 from .. import drawing
 from ..data.refusals import MAX_BINS, check_count
 from ..docstrings import documented
-from ..figure.bin_aesthetics import per_bin_aesthetics, with_bin_aesthetics
+from ..figure.bin_aesthetics import is_of_bins, per_bin_aesthetics, with_bin_aesthetics
 from ..figure.curves import bin_curves
 from ..figure.layer_rows import Claims, LayerRows
 from ..figure.pieces import Parts, Pieces
+from ..figure.scanning.digest import Digest
+from ..figure.scanning.joint_bins import Bins
+from ..figure.scanning.pools import bin_edges
 from ..hooks.bases import LAYER_PARAMS
 from ..hooks.panels import Panel
 from ..hooks.roles import Columns, Marks
-from .curves import curve_geom
+from .curves import DENSE_ROWS, curve_geom
 
 
 @documented
@@ -82,20 +86,33 @@ class geom_partial_bins(curve_geom):
         ):
             raise PlotnineError("bins= takes a count, or a list of increasing numbers.")
 
-    def binned(self, rows: LayerRows) -> tuple[Pieces, Parts]:
-        bins = self.params["bins"]
+    def _pieces(self, rows: LayerRows, varying: set[str]) -> Pieces:
+        bins, portions = self.params["bins"], rows.portions
         count = len(bins) - 1 if np.ndim(bins) else bins or 1
         check_count("bins", count, least=0, most=MAX_BINS)
-        varying = per_bin_aesthetics(rows)
-        portions, has_errors = rows.portions, self.params["se"]
         if self.is_default:  # a factor's own estimates are its bins
             portions = [p for p in portions if rows.display.bins and not p.is_on_factor]
-            has_errors = all(p.partial.has_intervals for p in portions)
-        pieces = Pieces(
-            rows, self.aesthetics_shown(rows) - varying, portions, by_group=True
-        )
+        shown = self.aesthetics_shown(rows) - varying
+        return Pieces(rows, shown, portions, by_group=True)
+
+    def digest(self, rows: LayerRows) -> Digest:
+        varying = per_bin_aesthetics(rows)
+        for ae in varying:
+            if not is_of_bins(rows, ae):
+                raise PlotnineError(
+                    f"On a scan, the bins' {ae} cannot be a mean of their rows. Map it "
+                    "to a factor, or to after_stat('count')."
+                )
+        edges = partial(bin_edges, bins=self.params["bins"])
+        return Bins(rows, self._pieces(rows, varying), edges, self.params["se"])
+
+    def binned(self, rows: LayerRows) -> tuple[Pieces, Parts]:
+        varying, has_errors = per_bin_aesthetics(rows), self.params["se"]
+        pieces = self._pieces(rows, varying)
+        if self.is_default:
+            has_errors = all(piece.portion.partial.has_intervals for piece in pieces)
         level = self.level(rows) if has_errors else None
-        parts, members = bin_curves(pieces, bins, level)
+        parts, members = bin_curves(pieces, self.params["bins"], level)
         return pieces, with_bin_aesthetics(rows, varying, parts, members)
 
     def claim(self, rows: LayerRows) -> Marks:
@@ -108,9 +125,13 @@ class geom_partial_bins(curve_geom):
             places.setdefault(piece.portion.panel, []).extend(bins["x"])
         around = {n: rows.axis.span_around(np.array(x)) for n, x in places.items()}
         spans = {panel: span for panel, span in around.items() if span}
+        for _, bins in parts:
+            bins["cased"] = rows.draws_points and bins["count"].sum() > DENSE_ROWS
         return Marks(pieces.frame(parts), claims=Claims(spans=spans))
 
     def draw_curve(self, curve: Columns, look: dict[str, Any], panel: Panel) -> None:
         colours = drawing.styles.rgba(curve["color"], curve["alpha"])
         shape, stroke = look["shape"], look["stroke"]
-        drawing.marks.draw_ranges(curve, colours, shape, curve["size"], stroke, panel)
+        drawing.marks.draw_ranges(
+            curve, colours, shape, curve["size"], stroke, panel, look["cased"]
+        )

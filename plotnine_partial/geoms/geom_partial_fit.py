@@ -13,9 +13,8 @@ from ..hooks.bases import LAYER_PARAMS
 from ..hooks.ink import Ink
 from ..hooks.panels import Panel
 from ..hooks.roles import Columns, Marks
-from .curves import curve_geom
+from .curves import DENSE_ROWS, curve_geom
 
-_DENSE_ROWS = 3_000
 _FEW_CURVES = 100
 
 
@@ -66,9 +65,7 @@ class geom_partial_fit(curve_geom):
                 "rule" if portion.partial.is_rule else "levels" if is_dots else "line"
             )
             # Points of the line's own colour hide it as much as a dense cloud does.
-            is_hidden = (
-                len(portion) > _DENSE_ROWS or "color" in pieces.shared or is_dots
-            )
+            is_hidden = len(portion) > DENSE_ROWS or "color" in pieces.shared or is_dots
             curve["cased"] = is_hidden and rows.draws_points and not ink.is_dark
         return Marks(pieces.frame(parts))
 

@@ -14,6 +14,8 @@ from ..data.refusals import check_count
 from ..docstrings import documented
 from ..figure.label_choice import as_text, check_names, choose_rows, names_in
 from ..figure.layer_rows import Claims, LayerRows
+from ..figure.scanning.digest import Digest
+from ..figure.scanning.labelled import Labelled
 from ..hooks.bases import LAYER_PARAMS
 from ..hooks.panels import Panel
 from ..hooks.roles import ROW_NUMBER, Columns, Marks
@@ -85,8 +87,15 @@ class geom_partial_label(text_geom):
                 "number of points, such as 40."
             )
 
+    @property
+    def _choice(self) -> dict[str, Any]:
+        return {name: self.params[name] for name in ("n", "by", "where")}
+
+    def digest(self, rows: LayerRows) -> Digest:
+        return Labelled(rows, self._choice)
+
     def claim(self, rows: LayerRows) -> Marks:
-        choice = {name: self.params[name] for name in ("n", "by", "where")}
+        choice = self._choice
         if (wanted := names_in(choice["where"])) is not None:
             check_names(rows, wanted)
         portions, ranks, labelled = [], [], {}
@@ -105,6 +114,7 @@ class geom_partial_label(text_geom):
             rank=ranks,
             has_own_size="size" in frame,
             needs_dot=not rows.draws_points
+            or rows.display.is_scanned
             or sum(map(len, rows.portions)) > _FAINT_POINTS,
         )
         frame[ROW_NUMBER] = [row for portion in portions for row in portion.row]

@@ -8,6 +8,8 @@ from plotnine import geom_point
 from .. import drawing
 from ..docstrings import documented
 from ..figure.layer_rows import Claims, LayerRows
+from ..figure.scanning.cloud import Cloud
+from ..figure.scanning.digest import Digest
 from ..hooks.bases import LAYER_PARAMS, partial_geom
 from ..hooks.ink import Ink
 from ..hooks.panels import Panel
@@ -44,10 +46,15 @@ class geom_partial_point(partial_geom, geom_point):
     DEFAULT_PARAMS: dict[str, Any] = LAYER_PARAMS
     CENSORED = True
 
+    def digest(self, rows: LayerRows) -> Digest | None:
+        return Cloud(rows, self.DEFAULT_AES)
+
     def marks(self, rows: LayerRows, claims: Claims, ink: Ink) -> Marks:
         frame = rows.points(rows.portions, names={*self.DEFAULT_AES, "group"})
         free = self.DEFAULT_AES.keys() - self.aes_params.keys() - set(frame)
-        magnitude = np.log10(max(len(frame), 1))
+        magnitude = np.log10(
+            frame["counts"].sum() if "counts" in frame else len(frame) or 1
+        )
         size, alpha, grey = (
             float(np.interp(magnitude, _MAGNITUDES, v))
             for v in (_SIZES, _ALPHAS, _GREYS)

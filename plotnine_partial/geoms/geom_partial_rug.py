@@ -10,6 +10,8 @@ from .. import drawing
 from ..data.refusals import check_fraction
 from ..docstrings import documented
 from ..figure.layer_rows import Claims, LayerRows
+from ..figure.scanning.cloud import Cloud
+from ..figure.scanning.digest import Digest
 from ..hooks.bases import LAYER_PARAMS, partial_geom
 from ..hooks.ink import Ink
 from ..hooks.panels import Panel
@@ -50,6 +52,9 @@ class geom_partial_rug(partial_geom):
         sides = self.params["sides"]
         if not (isinstance(sides, str) and sides and set(sides) <= set("trbl")):
             raise PlotnineError("sides= takes any of the letters t, r, b and l.")
+
+    def digest(self, rows: LayerRows) -> Digest:
+        return Cloud(rows, self.DEFAULT_AES)
 
     def marks(self, rows: LayerRows, claims: Claims, ink: Ink) -> Marks:
         return Marks(rows.points(rows.portions, names=self.DEFAULT_AES))

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 from .. import drawing
@@ -8,6 +9,8 @@ from ..docstrings import documented
 from ..figure.curves import smooth_curves
 from ..figure.layer_rows import Claims, LayerRows
 from ..figure.pieces import Pieces
+from ..figure.scanning.digest import Digest
+from ..figure.scanning.pools import Pools, smoother_edges
 from ..hooks.bases import LAYER_PARAMS
 from ..hooks.ink import Ink
 from ..hooks.panels import Panel
@@ -62,11 +65,18 @@ class geom_partial_smooth(curve_geom):
     def check(self) -> None:
         check_fraction("span", self.params["span"], allow_one=True)
 
-    def marks(self, rows: LayerRows, claims: Claims, ink: Ink) -> Marks:
+    def _pieces(self, rows: LayerRows) -> Pieces:
         portions = [portion for portion in rows.portions if not portion.is_on_factor]
         if self.is_default:
             portions = [p for p in portions if "smoother" not in p.partial.fit.LACKS]
-        pieces = Pieces(rows, self.aesthetics_shown(rows), portions, by_group=True)
+        return Pieces(rows, self.aesthetics_shown(rows), portions, by_group=True)
+
+    def digest(self, rows: LayerRows) -> Digest:
+        edges = partial(smoother_edges, axis=rows.axis)
+        return Pools(rows, self._pieces(rows), edges, self.params["se"])
+
+    def marks(self, rows: LayerRows, claims: Claims, ink: Ink) -> Marks:
+        pieces = self._pieces(rows)
         span, spread = self.params["span"], self.params["spread"]
         level = self.level(rows) if self.params["se"] else None
         parts = smooth_curves(pieces, rows.axis, claims.spans, span, level, spread)

@@ -11,6 +11,7 @@ from plotnine.exceptions import PlotnineError
 from ..data.refusals import check_switch
 from ..figure.layer_rows import Claims, LayerRows
 from ..figure.pieces import no_rows
+from ..figure.scanning.digest import Digest
 from ..hooks.bases import LAYER_PARAMS
 from ..hooks.ink import Ink
 from ..hooks.roles import Marks
@@ -107,6 +108,9 @@ class whole_figure_geom(geom_partial_point):
         part = kind(mapping, **(self._shared | style))
         part.is_part = True
         return part
+
+    def digest(self, rows: LayerRows) -> Digest | None:
+        return super().digest(rows) if rows.display.own_rows else None
 
     def marks(self, rows: LayerRows, claims: Claims, ink: Ink) -> Marks:
         if not rows.display.own_rows:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from plotnine import facet_grid, facet_null, facet_wrap, stat_identity
 from plotnine.exceptions import PlotnineError
 
+from ..data.scanning.engines.engine import Engine
 from ..data.table import Table
 from ..figure.aesthetics import at_stage
 from ..figure.layer_rows import Claims, Display, LayerRows, panel_columns
@@ -16,6 +18,7 @@ from ..figure.placing import place, warn_of_removed_rows
 from ..figure.plan import Faceting, make_plan
 from ..figure.portion import Portion
 from ..figure.request import Request
+from ..figure.scanning.request import check_is_linear, heading
 from ..figure.subjects import Subjects
 from ..models.progress import progress
 from .display import display_of
@@ -24,6 +27,7 @@ from .legends import slice_aesthetics
 from .mistakes import check_aesthetics, check_layer
 from .roles import Marks, layer_name, model_facet, model_geom, model_stat
 from .scale_checks import checked_axis
+from .scanning import Scanning
 from .stock_rows import is_smoother
 
 
@@ -39,8 +43,15 @@ class Build:
         mapping = merged_mapping(lead, plot.mapping)
         check_aesthetics(mapping)
         check_layer(lead, mapping, True)
-        table = _layer_table(lead, None if plot.data is None else Table(plot.data))
-        size = f"{table.n_rows:,} rows" if table else "a fitted result"
+        source = plot.data if lead._data is None or callable(lead._data) else lead._data
+        self.scanning, table = None, None
+        if isinstance(source, Engine) and not callable(lead._data):
+            check_is_linear(stat.spec)
+            self.scanning = Scanning(source, layers, lead, plot)
+            table, size = heading(source.columns), "a scan"
+        else:
+            table = _layer_table(lead, None if plot.data is None else Table(plot.data))
+            size = f"{table.n_rows:,} rows" if table else "a fitted result"
         with progress(stat.params["progress"], f"{layer_name(lead)}: {size}"):
             starting = at_stage(mapping, "start")
             request = Request.of(
@@ -51,14 +62,19 @@ class Build:
                 plot.environment,
                 stat.params["dictionary"],
             )
-            self.plan = make_plan(request, _faceting(plot))
+            plan = self.scanning.plan if self.scanning else make_plan
+            self.plan = plan(request, _faceting(plot))
+        # Spare the layers that have data the copy of every column that plotnine makes.
+        self._without_data = copy(plot)
+        self._without_data.data = None
         #: For each layer that follows: its data, its mapping, and its axes
         self._following: dict[Any, tuple[Table, dict[str, Any], dict[str, str]]] = {}
         cells = self.plan.facet_frame()
         for zorder, layer in enumerate(layers, start=1):
             layer.zorder = zorder
             if (axes := followed_axes(layer, plot.mapping, self.plan)) is None:
-                layer.setup(plot)
+                has_own = layer._data is not None and not callable(layer._data)
+                layer.setup(self._without_data if has_own else plot)
             else:
                 self._set_up(layer, axes)
                 layer.data = cells if layer is lead else cells[:0]
@@ -67,12 +83,12 @@ class Build:
 
     def _set_up(self, layer: Any, axes: dict[str, str]) -> None:
         table = self.plan.table
+        if self.scanning and callable(layer._data):
+            self.scanning.engine.to_pandas()
         table = table if layer is self.lead else _layer_table(layer, table)
-        # Spare it the copy of every column that plotnine would make.
         has_own_weight = "weight" in layer.mapping
-        layer._data, without_data = None, copy(self.plot)
-        without_data.data = None
-        layer.setup(without_data)
+        layer._data = None
+        layer.setup(self._without_data)
         mapping = dict(layer.mapping)
         check_layer(layer, mapping, passes_rows(layer))
         if isinstance(layer.geom, model_geom) or (
@@ -106,13 +122,37 @@ class Build:
         whole = {
             each: made[0] is self.plan.table for each, made in self._following.items()
         }
-        return display_of(self.lead, whole, self.portions, self.plot.mapping)
+        display = display_of(self.lead, whole, self.portions, self.plot.mapping)
+        return replace(display, is_scanned=self.scanning is not None)
 
-    @cached_property
+    @property
     def rows(self) -> dict[Any, LayerRows]:
         """
         By layer, for those that follow.
         """
+        return self._rows[0]
+
+    @property
+    def outline(self) -> LayerRows:
+        """
+        The partial layer's rows, as far as a curve needs them.
+        """
+        return self._rows[1]
+
+    @cached_property
+    def _rows(self) -> tuple[dict[Any, LayerRows], LayerRows]:
+        given = self._given_rows()
+        if self.scanning:
+            return self.scanning.rows(given)
+        own = {layer: rows.in_own_data() for layer, rows in given.items()}
+        return {
+            layer: rows.collapsed()
+            if getattr(layer.geom, "MARKS_POINTS", True)
+            else rows
+            for layer, rows in own.items()
+        }, given[self.lead]
+
+    def _given_rows(self) -> dict[Any, LayerRows]:
         plan, rows = self.plan, {}
         axis = checked_axis(plan, self.portions, self.plot)
         for layer, (table, mapping, axes) in self._following.items():
@@ -134,9 +174,7 @@ class Build:
             rows[layer] = LayerRows(
                 plan, axis, self.portions, layer_name(layer), table, starting,
                 late, _trained(layer, axes), asked, self.level, self.display,
-            ).in_own_data()  # fmt: skip
-            if getattr(own, "MARKS_POINTS", True):
-                rows[layer] = rows[layer].collapsed()
+            )  # fmt: skip
         return rows
 
     @cached_property

@@ -13,6 +13,7 @@ from plotnine.geoms.geom import geom
 from plotnine.stats.stat import stat
 
 from ..figure.layer_rows import Claims, LayerRows
+from ..figure.scanning.digest import Digest
 from ..figure.subjects import Subjects
 from ..models.spec import ModelSpec
 from ..partials.kind import PlotKind
@@ -73,6 +74,12 @@ class model_geom(geom):
         """
         return None
 
+    def digest(self, rows: LayerRows) -> Digest | None:
+        """
+        What it must keep of a scan's rows, if more than the pilot and the ends of x.
+        """
+        return None
+
     def marks(self, rows: LayerRows, claims: Claims, ink: Ink) -> Marks:
         raise NotImplementedError
 
@@ -95,11 +102,10 @@ class model_geom(geom):
         if not data["PANEL"].is_monotonic_increasing:
             data = data.sort_values("PANEL", kind="stable")
         columns = {name: _bare(data[name]) for name in data}
+        n_rows = int(data["counts"].sum()) if "counts" in data else len(data)
         for number, rows in runs(data["PANEL"]):
             part = {name: column[rows] for name, column in columns.items()}
-            self.draw_partial(
-                part, Panel(layout, coord, number, self.params, len(data))
-            )
+            self.draw_partial(part, Panel(layout, coord, number, self.params, n_rows))
 
     def handle_na(self, data: pd.DataFrame) -> pd.DataFrame:
         needed = data.columns.intersection(

@@ -172,6 +172,9 @@ class Fit:
     def fitted(self) -> Floats:
         return self.working_response - self.residual
 
+    def dropped_from(self, n_rows: int) -> int:
+        return n_rows - len(self.rows)
+
     def mean(self, values: Floats) -> Floats:
         return weighted_mean(values, self.outcome.weight)
 

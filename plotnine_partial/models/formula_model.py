@@ -20,7 +20,7 @@ from ..data.arrays import (
     selection,
     take,
 )
-from ..data.coding import Data, FormulaDesign
+from ..data.coding import Data, FormulaDesign, in_rows
 from ..data.design import Design
 from ..data.expressions import Evaluated, Expression, evaluate, numbers
 from ..data.formula import Formula, Product, label, parse_groups, several_responses
@@ -46,6 +46,8 @@ class FormulaModel(Model):
     A formula, evaluated once and fitted to any set of rows.
     """
 
+    SINGLETONS = "in singleton groups"
+
     def __init__(
         self,
         formula: Formula,
@@ -55,6 +57,7 @@ class FormulaModel(Model):
         outer: Mapping[str, Any],
     ) -> None:
         self.formula, self.spec, self.table, self.outer = formula, spec, table, outer
+        self.weight = weight
         self.sources: set[str] = set()
         self._complete = np.ones(table.n_rows, bool)
         self._gaps: dict[str, int] = {}
@@ -78,6 +81,9 @@ class FormulaModel(Model):
         self.outcome, usable = outcome, self._complete
         if outcome.weight is not None:
             usable = usable & (outcome.weight > 0)
+        self._settle(usable)
+
+    def _settle(self, usable: Bools) -> None:
         if not usable.any():
             gaps = sorted(self._gaps, key=self._gaps.__getitem__, reverse=True)
             cause = f"a missing value in {listing(gaps)}" if gaps else "zero weight"
@@ -126,12 +132,15 @@ class FormulaModel(Model):
         return Classical() if kind == "iid" else Robust(kind)
 
     def _read(self, expression: Expression, any_text: bool = False) -> Evaluated:
-        evaluated = evaluate(expression, self.table, self.outer, any_text=any_text)
+        evaluated = self._evaluate(expression, any_text)
         self.sources.update(evaluated.sources)
         if not evaluated.known.all():
             self._gaps[expression.text] = int((~evaluated.known).sum())
             self._complete &= evaluated.known
         return evaluated
+
+    def _evaluate(self, expression: Expression, any_text: bool) -> Evaluated:
+        return evaluate(expression, self.table, self.outer, any_text=any_text)
 
     def _codes(self, product: Product) -> Ints:
         columns = [self._read(expression, any_text=True).data for expression in product]
@@ -178,36 +187,36 @@ class FormulaModel(Model):
             ).all()
         ):
             return None
-        return "in singleton groups", ~keep
+        return self.SINGLETONS, ~keep
 
     def design(self) -> Design:
-        return self._designs(np.flatnonzero(self.sample.usable), None)[0]
+        return self.designs(np.flatnonzero(self.sample.usable), None)[0]
 
     def instruments(self) -> Instruments | None:
-        return self._designs(np.flatnonzero(self.sample.usable), None)[1]
+        return self.designs(np.flatnonzero(self.sample.usable), None)[1]
 
     def fit(self, rows: Ints, candidates: Ints | None) -> Fit:
-        if not len(rows):
-            raise Unfittable(
-                "There are too few rows for the model: none are complete, outside "
-                "singleton groups and groups that are predicted perfectly "
-                "(separation). Check for missing values, or use fewer terms."
-            )
+        design, instruments = self.designs(rows, candidates)
         chosen = selection(rows, self.table.n_rows)
         outcome, effects = self.outcome.subset(chosen), None
         if self.absorbed:
             names = [label(product) for product in self.formula.absorbed]
             factors = [take(codes, chosen) for codes in self.absorbed]
             effects = Effects(names, factors, outcome.weight)
-        design, instruments = self._designs(rows, candidates)
         vcov = self.vcov.subset(chosen)
         return self.estimator(
             Problem(design, outcome, effects, vcov, rows, instruments)
         )
 
-    def _designs(
+    def designs(
         self, rows: Ints, candidates: Ints | None
-    ) -> tuple[Design, Instruments | None]:
+    ) -> tuple[FormulaDesign, Instruments | None]:
+        if not len(rows):
+            raise Unfittable(
+                "There are too few rows for the model: none are complete, outside "
+                "singleton groups and groups that are predicted perfectly "
+                "(separation). Check for missing values, or use fewer terms."
+            )
         # A GLM can lose its reference level with the groups that it drops.
         keep_reference = candidates is not None or self.outcome.family is not None
         chosen = selection(rows, self.table.n_rows)
@@ -252,13 +261,11 @@ class FormulaModel(Model):
 
 
 def _in_sample(factor: Evaluated, rows: Ints | None, keep_reference: bool) -> Data:
-    if isinstance(factor.data, pd.DataFrame):
-        return factor.data if rows is None else factor.data.iloc[rows]
-    if not factor.is_factor:
-        return take(factor.floats, rows)
-    data = take(factor.data, rows)
+    data = in_rows(factor, rows)
     # Where a panel lacks the reference level, a coefficient of the same
     # name must not silently compare with another level.
-    if keep_reference and factor.contrasts is not None:
+    if not isinstance(data, pd.Series) or (
+        keep_reference and factor.contrasts is not None
+    ):
         return data
     return values.without_unused(data, keep_first=keep_reference)

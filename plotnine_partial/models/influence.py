@@ -40,7 +40,9 @@ class Influence:
     @cached_property
     def _sigma_without_row(self) -> Floats | float:
         solution = self._solution
-        squares = (self._copies * self._deviance**2).sum()
+        squares = solution.residual_squares
+        if self._outcome.family is not None:
+            squares = (self._copies * self._deviance**2).sum()
         if not squares or (df := solution.n - solution.rank - 1) <= 0:
             return np.nan
         own = self._deviance**2 / self._slack

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -78,20 +79,29 @@ class Solution(Scores):
         return matrix
 
     def sandwich(self, score: Floats, codes: Ints | None = None) -> Floats:
-        bread, in_level = self.unit_covariance, score
-        if self.lever is not None:
-            in_level = score * self.lever / bread[-1, -1]
+        bread = self.unit_covariance
         if codes is not None:
-            codes = codes.astype(np.intp, copy=False)
-            sums = [np.bincount(codes, column * score) for column in self.within.T]
-            influence = bread @ np.array([*sums, np.bincount(codes, in_level)])
+            influence = bread @ self.score_sums(score, codes)
             return influence @ influence.T
-        matrix = np.zeros_like(bread)
+        matrix, in_level = np.zeros_like(bread), self._in_level(score)
         for rows in blocks(*self.within.shape):
             parts = [self.within[rows] * score[rows, None], in_level[rows, None]]
             influence = np.hstack(parts) @ bread
             matrix += influence.T @ influence
         return matrix
+
+    def score_sums(self, score: Floats, codes: Ints, size: int = 0) -> Floats:
+        """
+        A row for each coefficient and the level, and a column for each code.
+        """
+        codes = codes.astype(np.intp, copy=False)
+        sums = [np.bincount(codes, column * score, size) for column in self.within.T]
+        return np.array([*sums, np.bincount(codes, self._in_level(score), size)])
+
+    def _in_level(self, score: Floats) -> Floats:
+        if self.lever is None:
+            return score
+        return score * self.lever / self.unit_covariance[-1, -1]
 
     def to_table(self) -> Floats:
         size = len(self.coef) + bool(self.intercept and not self.effects)
@@ -131,12 +141,16 @@ class Solution(Scores):
             hat += 1 / self.total_weight
         if self.weight is not None:
             hat *= self.weight
-        if self.effects and self.effects.exact:
-            hat += self.effects.exact.leverage
+        if self.effects:
+            hat += self.leverage_of_effects()
         if self.copies is not None:
             hat /= self.copies
         hat[hat > 1 - 1e-9] = 1
         return hat
+
+    def leverage_of_effects(self) -> Floats:
+        assert self.effects and self.effects.exact  # noqa: PT018
+        return self.effects.exact.leverage
 
 
 @dataclass(frozen=True)
@@ -179,8 +193,15 @@ def solve(
 
 
 def net_of(
-    system: Floats, weight: Floats | None, intercept: bool, effects: Effects | None
+    system: Floats,
+    weight: Floats | None,
+    intercept: bool,
+    effects: Effects | None,
+    more: Floats | None = None,
 ) -> Net:
+    """
+    `more` has rows of unit weight that are already net, to go after the others.
+    """
     means = np.zeros(system.shape[1])
     if intercept:
         for _ in range(2):  # the second pass removes the first's rounding error
@@ -188,6 +209,7 @@ def net_of(
             system -= shift
             means += shift
     spread = _norms(system, weight)
+    spread = spread if more is None else np.hypot(spread, _norms(more, None))
     total_weight = len(system) if weight is None else weight.sum()
     noise = ROUNDING * np.hypot(spread, means * np.sqrt(total_weight))
     constant = spread <= noise
@@ -195,6 +217,10 @@ def net_of(
     spread[constant] = 1
     if effects:
         effects.absorb(system)
+    if more is not None:
+        assert weight is not None
+        system = np.vstack([system, np.where(constant, 0, more)])
+        weight = np.append(weight, np.ones(len(more)))
     return Net(system, means, spread, noise, constant, weight, intercept, effects)
 
 
@@ -258,7 +284,7 @@ def solve_again(solved: Solution, response: Net) -> Solution:
     )
 
 
-def _without_rounding(residual: Floats, net: Net, noise_of_fit: float) -> Floats:
+def _without_rounding(residual: Floats, net: Net, noise_of_fit: Any) -> Floats:
     """
     In a perfect fit, rounding error is no pattern to show.
     """

@@ -6,6 +6,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from ..data.arrays import Bools, Ints
 from ..data.design import Design
 from ..data.variables import Variables
@@ -22,6 +24,15 @@ class Sample:
     complete: Bools
     #: Complete, and of positive weight
     usable: Bools
+
+    def among(self, candidates: Ints | None) -> Ints:
+        """
+        The usable ones of these rows, or of all.
+        """
+        if candidates is None:
+            every = np.arange(len(self.usable))
+            return every if self.usable.all() else np.flatnonzero(self.usable)
+        return candidates[self.usable[candidates]]
 
     def __and__(self, other: Sample) -> Sample:
         return Sample(self.complete & other.complete, self.usable & other.usable)

@@ -12,6 +12,7 @@ from contextvars import ContextVar
 #: Seconds of work before anything is shown
 DELAY = 2.0
 _REFRESH = 0.5
+_BAR = 20
 
 
 _notes: ContextVar[list[str] | None] = ContextVar("notes", default=None)
@@ -23,6 +24,16 @@ def note(text: str) -> None:
     """
     if (notes := _notes.get()) is not None:
         notes[:] = [text]
+
+
+def note_pass(number: int, done: int, total: int | None) -> None:
+    """
+    How far a pass over a scan has come. The first does not know its length.
+    """
+    if total is None:
+        return note(f"pass {number}, {done:,} rows")
+    bar = "#" * (_BAR * min(done, total) // total)
+    return note(f"pass {number} [{bar:.<{_BAR}}] {done:,} of {total:,} rows")
 
 
 @contextmanager

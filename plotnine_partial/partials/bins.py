@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..data.arrays import Floats, Ints, renumber, repeated, take, weighted
+from ..data.arrays import Floats, Ints, edges_below, renumber, repeated, take, weighted
 from .partial import Partial
 
 
@@ -34,7 +34,7 @@ def quantile_bins(
 
 
 def bins_between(x: Floats, edges: Any) -> Ints:
-    return renumber(np.searchsorted(edges, x))
+    return renumber(edges_below(edges, x))
 
 
 def binned_means(

@@ -41,7 +41,6 @@ class Component:
         self.observed = fit.design.matrix(self.columns)
         self.centre = fit.mean(self.observed)
         self.n_slices = len(slices) if slices else 1
-        self.slice_codes = slices.codes(variables) if slices else None
         self.is_factor = values.is_factor(self.variable)
         self.is_straight = not self.is_factor and all(
             factor.code == name or is_column(factor) or name not in factor.sources
@@ -83,18 +82,27 @@ class Component:
         held = (self.slices.held(np.full(len(rows), code)) for code in every)
         return np.array([fit.mean(fit.basis(term, rows.assign(**h))) for h in held])
 
-    def at_points(self) -> Floats:
+    def at_points(self, rows: Fit) -> tuple[Floats, Floats, Ints | None]:
         """
-        The columns in each row, with the moderators held at the row's slice.
+        Each row's x, its columns with the moderators held at its slice, and that slice.
         """
+        x = values.positions(
+            values.like(rows.variables.values(self.name), self.variable)
+        )
+        codes = self.slices.codes(rows.variables) if self.slices else None
         names = self.variables.in_terms(self.terms, [self.name, *self.held])
         if self.slices is None or (
             set(names) <= {self.name, *self.held}
             and not any(moderator.rounds for moderator in self.slices.moderators)
         ):
-            return self.observed
-        assert self.slice_codes is not None
-        return self.at(self.x, self.slice_codes.clip(0))
+            is_own = rows is self.fit
+            return (
+                x,
+                self.observed if is_own else rows.design.matrix(self.columns),
+                codes,
+            )
+        assert codes is not None
+        return x, self.at(x, codes.clip(0)), codes
 
     @cached_property
     def alone(self) -> list[Term]:

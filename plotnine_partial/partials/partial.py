@@ -18,6 +18,8 @@ from .slices import Slices
 
 #: From x values and a slice, the fitted heights and their standard errors
 Curve = Callable[[Floats, int], tuple[Floats, Floats]]
+#: From the same fit in other rows, and any x that it lacks: their x, y and slice
+Locate = Callable[[Fit, pd.Series | None], tuple[Floats, Floats, Ints | None]]
 _HEIGHTS = ("y", "ymin", "ymax", "lower", "upper")
 NUMBERS = pd.Series([], dtype=float)
 
@@ -29,6 +31,7 @@ class Partial:
     #: Numbers, days, or a factor's positions from 1 up
     x: Floats
     y: Floats
+    locate: Locate
     curve: Curve
     #: The coefficients of the term itself
     own: list[int]

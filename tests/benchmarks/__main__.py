@@ -1,4 +1,4 @@
-"""python tests/benchmarks [peers | features | results | scale] [part of a name]"""
+"""python tests/benchmarks [peers | features | results | scale | parquet] [name]"""
 
 import importlib
 import os
@@ -16,6 +16,6 @@ if __name__ == "__main__":
         f"Python {platform.python_version()}, plotnine {plotnine.__version__}, "
         f"{os.cpu_count()} cores"
     )
-    for part in sys.argv[1:2] or ["peers", "features", "results", "scale"]:
+    for part in sys.argv[1:2] or ["peers", "features", "results", "scale", "parquet"]:
         print()
         importlib.import_module(part).report("".join(sys.argv[2:]))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...data import values
-from ...data.arrays import first_rows
+from ...data.arrays import Floats, first_rows
 from ...data.design import Factor, Term
 from ...data.names import Naming
 from ...data.refusals import Unfittable
@@ -55,8 +55,13 @@ class AddedVariable(PlotKind):
             centre = (float(fit.mean(raw)) - kept, float(level) - kept_y)
             x += centre[0]
             y += centre[1]
+
+        def locate(rows: Fit, _: object) -> tuple[Floats, Floats, None]:
+            points = rows.points(column)
+            return points.x + centre[0], points.y + centre[1], None
+
         return Partial(
-            fit, name, x, y, straight_line(slope, std_error, centre),
+            fit, name, x, y, locate, straight_line(slope, std_error, centre),
             [column], [column], is_straight=True, pivot=centre[0], origin=centre,
             slope=lambda _: np.ones(1),
             signed_axes="xy", conditions=_conditions(fit, column),

@@ -12,7 +12,7 @@ import numpy as np
 from plotnine.exceptions import PlotnineError
 
 from ...data import values
-from ...data.arrays import weighted_mean
+from ...data.arrays import Floats, Ints, weighted_mean
 from ...data.names import Naming
 from ...data.refusals import MAX_CURVES, Unfittable, check_choice, check_count, listing
 from ...models.fit import Fit
@@ -156,14 +156,13 @@ class ComponentResidual(PlotKind):
         fit.check_residuals(focus.term, component.own)
         fit.check_shows(focus.term, component.own)
         coef = fit.coef[columns]
-        y, lift = component.at_points() @ coef + fit.residual, 0.0
+        moved, lift = None, 0.0
         if self.method != "linear":
             size = len(component.own)
             moved = nonlinear_residuals(component, self.method) - fit.residual
             moved -= component.observed[:, :size] @ coef[:size]
             # The line is still the model's, and runs through the points' mean.
             lift = float(weighted_mean(moved, fit.weight))
-            y += moved - lift
         if focus.reference is not None:
             height = heights.from_reference(component, focus.reference)
         elif self.add_means:
@@ -174,23 +173,31 @@ class ComponentResidual(PlotKind):
                 if self.center
                 else heights.bare(component, lift)
             )
-        codes = component.slice_codes
-        y += height.shifts[0 if codes is None else codes.clip(0)]
+        slices, scale = focus.slices, focus.scale
+        shown = slices if slices and slices.shown else None
+
+        def locate(rows: Fit, _: object) -> tuple[Floats, Floats, Ints | None]:
+            x, matrix, codes = component.at_points(rows)
+            y = matrix @ coef + rows.residual
+            y += height.shifts[0 if codes is None else codes.clip(0)]
+            return x, y, codes if shown else None
+
+        x, y, codes = locate(fit, None)
+        y = y if moved is None else y + (moved - lift)
         if np.isnan(y).any():
             raise Unfittable(
                 f"The terms in `{focus.term}` have no value at the reference, or where "
                 "the other variables are held. Choose values that these rows span."
             )
         edges, needs_observed_x = component.breaks()
-        slices, scale = focus.slices, focus.scale
-        shown = slices if slices and slices.shown else None
         moderators = moderators_of(fit.variables, focus.term) if slices else []
         kept = [component.own.index(column) for column in own]
         return Partial(
             fit,
             focus.term,
-            x=component.x,
+            x=x,
             y=y,
+            locate=locate,
             curve=height.curve,
             own=own,
             shown=fit.estimable(columns),
@@ -201,7 +208,7 @@ class ComponentResidual(PlotKind):
             edges=edges,
             needs_observed_x=needs_observed_x,
             slices=shown,
-            slice_codes=codes if shown else None,
+            slice_codes=codes,
             slope=(lambda code: component.slope(code)[kept])
             if component.has_slope
             else None,

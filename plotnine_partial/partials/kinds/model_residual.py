@@ -9,7 +9,7 @@ from typing import Self
 import pandas as pd
 
 from ...data import values
-from ...data.arrays import take
+from ...data.arrays import Floats, take
 from ...data.design import columns_of
 from ...data.names import Naming
 from ...data.refusals import check_choice
@@ -45,24 +45,32 @@ class ModelResidual(PlotKind):
     def partial(self, fit: Fit, focus: Focus) -> Partial:
         fit.require("residuals", "A residual plot")
         columns = fit.unique(fit.design.columns)
-        if self.fixed_term:
-            against = pd.Series(fit.fitted)
-        elif focus.outside is not None:
-            against = take(focus.outside, fit.rows)
-        else:
+        if not self.fixed_term and focus.outside is None:
             columns = columns_of(fit.variables.terms_with(focus.term))
             fit.check_residuals(focus.term, columns)
             fit.check_shows(focus.term, columns)
-            against = fit.variables.values(focus.term)
+        axis = self._against(fit, focus.term, focus.outside).iloc[:0]
         level = 0.0
         if self.add_means:
             level = float(fit.mean(fit.fitted if fit.outcome.link else fit.outcome.y))
+
+        def locate(rows: Fit, outside: pd.Series | None) -> tuple[Floats, Floats, None]:
+            against = values.like(self._against(rows, focus.term, outside), axis)
+            return values.positions(against), rows.residual + level, None
+
         kept = fit.estimable(columns)
         return Partial(
-            fit, focus.term, values.positions(against), fit.residual + level,
-            straight_line(0, 0, (0, level)), kept, kept, axis=against.iloc[:0],
+            fit, focus.term, *locate(fit, focus.outside)[:2], locate,
+            straight_line(0, 0, (0, level)), kept, kept, axis=axis,
             is_rule=True, is_straight=True, origin=(None, level),
         )  # fmt: skip
+
+    def _against(self, fit: Fit, term: str, outside: pd.Series | None) -> pd.Series:
+        if self.fixed_term:
+            return pd.Series(fit.fitted)
+        return (
+            fit.variables.values(term) if outside is None else take(outside, fit.rows)
+        )
 
     def x_title(self, partial: Partial, name: Naming, others: str | None) -> str:
         if self.fixed_term:

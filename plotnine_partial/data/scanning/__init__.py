@@ -1,0 +1,1 @@
+"""Data that stays in its engine, read a batch at a time."""

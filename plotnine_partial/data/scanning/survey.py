@@ -1,0 +1,188 @@
+"""
+The first pass, which keeps the pilot: a sample, with enough other rows that every
+level and extreme is in it. Rows are chosen by a hash of their values, so the pilot is
+the same however the rows are split or ordered.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .. import values
+from ..arrays import Bools, Floats, Ints, extremes, first_rows
+from ..refusals import check_design_size, check_fit_count
+from ..table import Table
+from .keys import Groups, Keys, fingerprints, mixed
+from .readings import Reading
+from .scan import Scan
+
+SAMPLE_ROWS = 100_000
+#: The least for each panel and colour, and for each level within those
+_STRATUM_ROWS, _LEVEL_ROWS = 2_000, 10
+_PROBED_ROWS = 500
+#: A row that recurs is repeated in proportion, in a pilot up to this much larger
+_REPEATS = 5
+
+
+@dataclass(frozen=True)
+class Pilot:
+    table: Table
+    #: Which of its rows were sampled, and not kept for being rare or extreme
+    is_sampled: Bools
+
+
+@dataclass(frozen=True)
+class _Kept:
+    """
+    Distinct rows in the order of their hashes.
+    """
+
+    frame: pd.DataFrame
+    hashes: Keys
+    copies: Floats
+    is_sampled: Bools
+
+
+def survey(scan: Scan, readings: Sequence[Reading], sample: int) -> Pilot:
+    keeper = _Keeper(readings, SAMPLE_ROWS, sample)
+    kept: _Kept = scan.fold(keeper.of, keeper.merged)["kept"]
+    copies = np.where(kept.is_sampled, kept.copies, 1)
+    thinning = min(_REPEATS * max(SAMPLE_ROWS, len(copies)) / copies.sum(), 1)
+    rows = np.arange(len(copies)).repeat(np.rint(copies * thinning).astype(int).clip(1))
+    table = Table(kept.frame.iloc[rows].reset_index(drop=True))
+    for reading in readings:
+        reading.check_row_wise(table)
+    return Pilot(table, kept.is_sampled[rows])
+
+
+@dataclass
+class _Keeper:
+    readings: Sequence[Reading]
+    size: int
+    #: The rows that each panel is to draw
+    sample: int
+    #: The rows seen so far fill the sample without any higher hash
+    ceiling: Any = 2**64 - 1
+
+    def of(self, batch: Table) -> dict[str, _Kept]:
+        first = batch.part(batch, np.arange(min(batch.n_rows, _PROBED_ROWS)))
+        for reading in self.readings:  # to refuse before the whole source is read
+            reading.check_row_wise(first)
+        names = {n for r in self.readings if r.role != "text" for n in r.sources}
+        hashes = mixed((fingerprints(batch[n]) for n in sorted(names)), batch.n_rows)
+        return {"kept": self._keep(batch, hashes, None)}
+
+    def merged(self, _: Any, parts: list[_Kept]) -> _Kept:
+        return self._keep(
+            Table(pd.concat([part.frame for part in parts], ignore_index=True)),
+            np.concatenate([part.hashes for part in parts]),
+            np.concatenate([part.copies for part in parts]),
+        )
+
+    def _keep(self, table: Table, hashes: Keys, copies: Floats | None) -> _Kept:
+        read = [
+            (reading, _typed(column, reading.role))
+            for reading in self.readings
+            if reading.role != "text"
+            for _, column in pd.DataFrame(reading.of(table)).items()
+        ]
+        apart = [
+            column
+            for reading, column in read
+            if reading.role == "facet"
+            or (reading.role == "look" and _is_discrete(column))
+        ]
+        strata = Groups(apart, table.n_rows)
+        check_fit_count(len(strata))
+        self.ceiling = _threshold(hashes, max(self.size, self.sample), self.ceiling)
+        sampled = hashes <= self.ceiling
+        each = min(max(2 * self.size // len(strata), _LEVEL_ROWS), _STRATUM_ROWS)
+        if apart:
+            sampled |= _lowest(hashes, strata.codes, sampled, max(each, self.sample))
+        kept = sampled.copy()
+        for rows in _notable(table, read, apart, hashes, sampled):
+            kept[rows] = True
+        rows = np.flatnonzero(kept)
+        distinct, codes = np.unique(hashes[rows], return_inverse=True)
+        counts = np.bincount(codes, None if copies is None else copies[rows])
+        rows = rows[first_rows(codes, len(distinct))]
+        return _Kept(
+            table.data.iloc[rows], distinct, counts.astype(float), sampled[rows]
+        )
+
+
+def _typed(column: pd.Series, role: str) -> pd.Series:
+    return column if role == "key" else values.plain(column)
+
+
+def _is_discrete(column: pd.Series) -> bool:
+    return column.dtype.kind not in "iufmM"
+
+
+def _notable(
+    table: Table,
+    read: list[tuple[Reading, pd.Series]],
+    apart: list[pd.Series],
+    hashes: Keys,
+    sampled: Bools,
+) -> Iterator[Any]:
+    """
+    In each stratum, among complete rows and others: each level, gap and extreme.
+    """
+    complete = np.ones(table.n_rows, bool)
+    for reading, column in read:
+        if reading.role in ("term", "key", "weight"):
+            complete &= values.is_known(column)
+        if reading.role == "weight" and values.is_number(column):
+            complete &= column.to_numpy() != 0
+    apart = apart if complete.all() else [*apart, pd.Series(complete)]
+    strata = Groups(apart, table.n_rows)
+    shown = {
+        r.text: c for r, c in read if r.role in ("term", "axis") and _is_discrete(c)
+    }
+    for text, column in shown.items():
+        check_design_size(0, column.nunique() - 1, text)
+        codes = Groups([*apart, column], table.n_rows).codes
+        yield _lowest(hashes, codes, sampled, _LEVEL_ROWS)
+    sources = {
+        n
+        for r, _ in read
+        if r.role == "term" and r.text not in table
+        for n in r.sources
+    }
+    columns = [c for r, c in read if r.role != "key"]
+    for column in [*columns, *(values.plain(table[name]) for name in sources)]:
+        if not _is_discrete(column):
+            numbers = values.as_floats(column)
+            within = strata.codes if len(strata) > 1 else None
+            for rows in (*extremes(numbers, within), np.flatnonzero(np.isnan(numbers))):
+                yield rows[_lowest(hashes[rows], strata.codes[rows], sampled[rows], 1)]
+
+
+def _threshold(hashes: Keys, count: int, ceiling: Any) -> Any:
+    """
+    The highest of the `count` lowest distinct hashes, if that is under the ceiling.
+    """
+    low = np.sort(hashes[hashes <= ceiling])
+    low = low[np.diff(low, prepend=low[:1] + np.uint64(1)) != 0]
+    return low[count - 1] if len(low) >= count else ceiling
+
+
+def _lowest(hashes: Keys, codes: Ints, sampled: Bools, count: int) -> Bools:
+    """
+    The rows of each code's lowest distinct hashes, if the sample has too few of them.
+    """
+    chosen = np.zeros(len(hashes), bool)
+    if len(hashes) < 2:
+        return ~chosen
+    distinct = ~pd.Index(hashes[sampled]).duplicated()
+    has = np.bincount(codes[sampled][distinct], minlength=codes.max() + 1)
+    rows = np.flatnonzero((has < count)[codes])
+    ranks = pd.Series(hashes[rows]).groupby(codes[rows]).rank(method="dense")
+    chosen[rows] = ranks.to_numpy() <= count
+    return chosen

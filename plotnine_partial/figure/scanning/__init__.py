@@ -1,0 +1,1 @@
+"""A figure of data that stays in its engine."""
