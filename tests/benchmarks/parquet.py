@@ -39,6 +39,7 @@ def binscatter(files):
     import duckdb
     from binscatter import binscatter
 
+    duckdb.execute("set enable_progress_bar = false")
     relation = duckdb.read_parquet(files)
     controls = ["z1", "z2", "county"]
     binscatter(
@@ -49,7 +50,7 @@ def binscatter(files):
         categorical="county",
         num_bins=20,
         return_type="native",
-    ).fetchall()
+    )
 
 
 def measure(job, files):

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,8 +19,7 @@ from ..transforms import SCALINGS, SPLINES
 from .keys import keys_of
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     text: str
     sources: tuple[str, ...]
     of: Callable[[Table], pd.Series | pd.DataFrame]

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -86,8 +85,7 @@ def changed_source() -> PlotnineError:
     )
 
 
-@dataclass(frozen=True)
-class _Job:
+class _Job(NamedTuple):
     """
     What runs beside the data. It gives each batch's count of rows, and then the
     summaries or the error that stopped it.

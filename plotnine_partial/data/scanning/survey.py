@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -29,15 +29,13 @@ _PROBED_ROWS = 500
 _REPEATS = 5
 
 
-@dataclass(frozen=True)
-class Pilot:
+class Pilot(NamedTuple):
     table: Table
     #: Which of its rows were sampled, and not kept for being rare or extreme
     is_sampled: Bools
 
 
-@dataclass(frozen=True)
-class _Kept:
+class _Kept(NamedTuple):
     """
     Distinct rows in the order of their hashes.
     """

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,8 +11,7 @@ import pandas as pd
 from ..arrays import Floats, Ints, first_rows
 
 
-@dataclass(frozen=True)
-class Tally:
+class Tally(NamedTuple):
     """
     >>> first = Tally.of(np.array([5, 9, 5]), [None])
     >>> Tally.merged([first, Tally.of(np.array([9]), [None])]).sums.tolist()

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -101,8 +101,7 @@ class Ends(Kept):
         return on_table(self.rows, table, digested.locate(table))
 
 
-@dataclass(frozen=True)
-class _Digests:
+class _Digests(NamedTuple):
     each: list[Digest]
     locate: Locator
 

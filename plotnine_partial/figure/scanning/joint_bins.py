@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -76,8 +76,7 @@ def _bin_means(regression: Regression, counts: Any) -> bin_means.BinMeans:
     return bin_means.with_errors(heights, contrasts, covariance, counts, vcov)
 
 
-@dataclass(frozen=True)
-class _Systems:
+class _Systems(NamedTuple):
     bins: Bins
     locate: Locator
     #: For each piece, the bins that have rows

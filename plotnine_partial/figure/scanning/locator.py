@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,8 +18,7 @@ from ..portion import Portion
 from .fitter import Batch, Key, Reader
 
 
-@dataclass(frozen=True)
-class Locator:
+class Locator(NamedTuple):
     plan: Plan
     reader: Reader
     #: On the pilot

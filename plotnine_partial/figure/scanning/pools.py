@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from plotnine.exceptions import PlotnineError
@@ -58,8 +58,7 @@ def smoother_edges(piece: Piece, axis: XAxis) -> Floats:
     return np.union1d(between[:: len(between) // _SMOOTHERS_POOLS], even)
 
 
-@dataclass(frozen=True)
-class _Edges:
+class _Edges(NamedTuple):
     x: Floats
     #: Near the mean of y, so that its squares keep their digits
     origin: float = 0

@@ -50,9 +50,11 @@ def readings_of(
     `looks` has what each layer maps to the data, but for its positions.
     """
     table = request.table
+    roles = dict.fromkeys(_of_models(request, faceting))
     found = [
         Reading.of_model(expression, table, request.outer, role)
-        for expression, role in dict.fromkeys(_of_models(request, faceting))
+        for expression, role in roles
+        if not (role == "axis" and (expression, "term") in roles)
     ]
     mapped = [(name, "facet") for side in faceting.sides for name in side]
     for ae, code in (item for mapping in looks for item in mapping.items()):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -20,8 +20,7 @@ from .moments import Rows
 from .regression import Part, Regression
 
 
-@dataclass(frozen=True)
-class Whole:
+class Whole(NamedTuple):
     """
     What holds for all of a fit's rows.
     """

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,8 +14,7 @@ from ...data.scanning.tally import coded
 from ..least_squares import triangle_of
 
 
-@dataclass(frozen=True)
-class Rows:
+class Rows(NamedTuple):
     """
     One regression's rows in one batch.
     """
@@ -28,8 +27,7 @@ class Rows:
     cells: Groups
 
 
-@dataclass(frozen=True)
-class Moments:
+class Moments(NamedTuple):
     """
     A cell's rows share their effects and clusters. So the cells' means, and the R of
     the rows' departures from them, have the rows' own cross-products.

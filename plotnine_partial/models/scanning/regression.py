@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -59,8 +59,7 @@ class Part(Solution):
         return np.array([np.bincount(codes, sums) for sums in self.cell_scores])
 
 
-@dataclass(frozen=True)
-class Setting:
+class Setting(NamedTuple):
     """
     What a regression is, beside its rows. The factors are numbered as in its cells.
     """

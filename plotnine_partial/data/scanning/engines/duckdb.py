@@ -40,4 +40,6 @@ class Parquet(DuckDb):
         import duckdb
 
         settings: Any = {"preserve_insertion_order": False, "temp_directory": ""}
-        return duckdb.connect(config=settings).read_parquet(self.source)
+        connection = duckdb.connect(config=settings)
+        connection.execute("set enable_progress_bar = false")
+        return connection.read_parquet(self.source)
