@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -85,7 +86,8 @@ def changed_source() -> PlotnineError:
     )
 
 
-class _Job(NamedTuple):
+@dataclass(frozen=True)
+class _Job:
     """
     What runs beside the data. It gives each batch's count of rows, and then the
     summaries or the error that stopped it.

@@ -44,7 +44,7 @@ class Bins(Pools):
         solved = {
             k: attempt(Regression, moments.pop(k), s) for k, s in settings.items()
         }
-        regressions = add_errors(scan, systems, solved)
+        regressions = add_errors(scan, systems.of, solved)
         for key, piece, edges in pieces:
             if isinstance(regression := regressions.get(key), Regression):
                 counts = np.bincount(plain[key].bins, plain[key].counts)
@@ -82,7 +82,7 @@ class _Systems(NamedTuple):
     #: For each piece, the bins that have rows
     present: dict[Any, Ints]
 
-    def __call__(self, table: Table) -> dict[Any, Rows]:
+    def of(self, table: Table) -> dict[Any, Rows]:
         systems = {}
         batch = on_table(self.bins.rows, table, self.locate(table))
         for key, piece, edges in self.bins.each_piece(batch):
@@ -103,4 +103,4 @@ class _Systems(NamedTuple):
         return systems
 
     def moments(self, table: Table) -> Summaries:
-        return {key: Moments.of(rows) for key, rows in self(table).items()}
+        return {key: Moments.of(rows) for key, rows in self.of(table).items()}
