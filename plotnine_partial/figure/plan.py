@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from warnings import warn
@@ -18,13 +17,13 @@ from ..data.expressions import unknown_column
 from ..data.names import Naming
 from ..data.refusals import Unfittable, attempt, check_panel_count
 from ..data.table import Table
-from ..models import progress
 from ..models.fit import Fit
 from ..models.model import Model
 from ..partials.partial import Partial
 from ..partials.slices import Slices
 from .aesthetics import evaluate_facets, evaluate_mapping, grouping_columns
 from .cells import Cells, Unit
+from .fits import Fits, fit_in_memory
 from .request import Request
 from .subjects import Subject, Subjects
 
@@ -86,23 +85,17 @@ class Plan:
         return frame.merge(own, how="cross")
 
 
-@dataclass(frozen=True)
-class Fits:
-    by_model: Mapping[tuple[Model, Unit], Fit | Unfittable]
-    removed: Mapping[str, int]
-
-
-Fitter = Callable[[Request, Faceting, Mapping[str, Subject], Cells, list[Unit]], Fits]
+Fitter = Callable[[Mapping[str, Subject], Cells, list[Unit]], Fits]
 
 
 def make_plan(
-    request: Request, faceting: Faceting, fitter: Fitter | None = None
+    request: Request, faceting: Faceting, fitter: Fitter = fit_in_memory
 ) -> Plan:
     subjects, groups = faceting.subjects.of(request), collapse_codes(request)
     cells = _cells(request, faceting, subjects)
     units = cells.units(faceting.sides if faceting.has_margins else ())
     request.spec.check_serves(len(units) * len({s.model for s in subjects.values()}))
-    fits = (fitter or _fit_in_memory)(request, faceting, subjects, cells, units)
+    fits = fitter(subjects, cells, units)
     partials = {
         (name, unit): attempt(subject.partial, fit) if isinstance(fit, Fit) else fit
         for unit in units
@@ -120,56 +113,6 @@ def collapse_codes(request: Request) -> Ints | None:
     if name not in request.table:
         raise unknown_column(str(name), request.table)
     return values.codes_of(values.as_factor(request.table[name]))
-
-
-def _fit_in_memory(
-    request: Request,
-    faceting: Faceting,
-    subjects: Mapping[str, Subject],
-    cells: Cells,
-    units: list[Unit],
-) -> Fits:
-    models = {subject.model: subject for subject in subjects.values()}
-    left_out: dict[Model, dict[str, list[Ints]]] = {model: {} for model in models}
-    fits: dict[tuple[Model, Unit], Fit | Unfittable] = {}
-    for number, unit in enumerate(units):
-        if number:
-            progress.note(f"{number:,} of {len(units):,} fits done")
-        candidates = None if cells.is_whole(unit) else cells.rows_of(unit)
-        for model, subject in models.items():
-            fits[model, unit] = attempt(_fit, subject, candidates, left_out[model])
-    return Fits(fits, _removed(left_out))
-
-
-def _fit(subject: Subject, candidates: Ints | None, lost: dict[str, list[Ints]]) -> Fit:
-    rows = subject.model.sample.among(candidates)
-    models, settled = subject.peers or (subject.model,), 0
-    while len(rows) and settled < len(models):
-        settled = 0
-        for model in models:
-            if len(rows) and (found := model.uninformative(rows)):
-                reason, which = found
-                lost.setdefault(reason, []).append(rows[which])
-                rows = rows[~which]
-            else:
-                settled += 1
-    return subject.model.fit(rows, candidates)
-
-
-def _removed(left_out: Mapping[Model, Mapping[str, list[Ints]]]) -> dict[str, int]:
-    """
-    Where models differ in their rows, the most that any of them loses.
-    """
-    most: Counter[str] = Counter()
-    for model, lost in left_out.items():
-        sample = model.sample
-        counts = {
-            model.INCOMPLETE: int((~sample.complete).sum()),
-            model.unusable: int((sample.complete & ~sample.usable).sum()),
-        }
-        counts |= {why: len(np.unique(np.concatenate(r))) for why, r in lost.items()}
-        most |= Counter(counts)
-    return most
 
 
 def _fittable(

@@ -87,11 +87,10 @@ class Scanning:
         self._scan = Scan(
             self.engine, columns or self.engine.columns[:1], progress.note_pass
         )
-        self._pilot, self._fitter = (
-            survey(self._scan, readings, self.sample or 0),
-            ScanFitter(self._scan),
-        )
-        return make_plan(request.on(self._pilot.table), faceting, self._fitter)
+        self._pilot = survey(self._scan, readings, self.sample or 0)
+        request = request.on(self._pilot.table)
+        self._fitter = ScanFitter(self._scan, request, faceting)
+        return make_plan(request, faceting, self._fitter)
 
     def rows(
         self, layers: Mapping[Any, LayerRows]

@@ -11,9 +11,10 @@ from ..data.arrays import Floats, Ints, weighted
 from ..data.refusals import Unfittable, check_design_size
 from .covariances.vcov import Covariance, Scores, Vcov
 from .effects import Effects
-from .least_squares import Solution, solve
+from .least_squares import solve
 from .outcome import Outcome
 from .pooled import PooledScores
+from .solution import Solution
 
 
 @dataclass(frozen=True)

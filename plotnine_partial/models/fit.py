@@ -21,8 +21,9 @@ from .covariances.vcov import Covariance, Vcov
 from .effects import Effects
 from .inference import Test, quadratic_form, wald_test
 from .influence import Influence
-from .least_squares import Net, Solution, net_of, solve_net
+from .least_squares import Net, net_of, solve_net
 from .outcome import Outcome
+from .solution import Solution
 
 
 @dataclass(frozen=True)

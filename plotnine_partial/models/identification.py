@@ -9,7 +9,8 @@ from ..data.design import Design
 from ..data.refusals import Unfittable, listing
 from .covariances.vcov import Covariance
 from .inference import quadratic_form
-from .least_squares import RANK_TOLERANCE, Solution
+from .least_squares import RANK_TOLERANCE
+from .solution import Solution
 
 
 def check_rows(solution: Solution) -> None:

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from ..data.arrays import Floats
-from .least_squares import Solution
 from .outcome import Outcome
+from .solution import Solution
 
 
 class Influence:

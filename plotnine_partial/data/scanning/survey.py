@@ -101,9 +101,9 @@ class _Keeper:
         sampled = hashes <= self.ceiling
         each = min(max(2 * self.size // len(strata), _LEVEL_ROWS), _STRATUM_ROWS)
         if apart:
-            sampled |= _lowest(hashes, strata.codes, sampled, max(each, self.sample))
+            sampled |= _lowest(hashes, strata.codes, max(each, self.sample))
         kept = sampled.copy()
-        for rows in _notable(table, read, apart, hashes, sampled):
+        for rows in _notable(table, read, apart, hashes):
             kept[rows] = True
         rows = np.flatnonzero(kept)
         distinct, codes = np.unique(hashes[rows], return_inverse=True)
@@ -127,7 +127,6 @@ def _notable(
     read: list[tuple[Reading, pd.Series]],
     apart: list[pd.Series],
     hashes: Keys,
-    sampled: Bools,
 ) -> Iterator[Any]:
     """
     In each stratum, among complete rows and others: each level, gap and extreme.
@@ -146,7 +145,7 @@ def _notable(
     for text, column in shown.items():
         check_design_size(0, column.nunique() - 1, text)
         codes = Groups([*apart, column], table.n_rows).codes
-        yield _lowest(hashes, codes, sampled, _LEVEL_ROWS)
+        yield _lowest(hashes, codes, _LEVEL_ROWS)
     sources = {
         n
         for r, _ in read
@@ -159,7 +158,7 @@ def _notable(
             numbers = values.as_floats(column)
             within = strata.codes if len(strata) > 1 else None
             for rows in (*extremes(numbers, within), np.flatnonzero(np.isnan(numbers))):
-                yield rows[_lowest(hashes[rows], strata.codes[rows], sampled[rows], 1)]
+                yield rows[_lowest(hashes[rows], strata.codes[rows], 1)]
 
 
 def _threshold(hashes: Keys, count: int, ceiling: Any) -> Any:
@@ -171,16 +170,22 @@ def _threshold(hashes: Keys, count: int, ceiling: Any) -> Any:
     return low[count - 1] if len(low) >= count else ceiling
 
 
-def _lowest(hashes: Keys, codes: Ints, sampled: Bools, count: int) -> Bools:
+def _lowest(hashes: Keys, codes: Ints, count: int) -> Bools:
     """
-    The rows of each code's lowest distinct hashes, if the sample has too few of them.
+    The rows of each code's lowest distinct hashes.
     """
-    chosen = np.zeros(len(hashes), bool)
-    if len(hashes) < 2:
-        return ~chosen
-    distinct = ~pd.Index(hashes[sampled]).duplicated()
-    has = np.bincount(codes[sampled][distinct], minlength=codes.max() + 1)
-    rows = np.flatnonzero((has < count)[codes])
+    if len(hashes) <= count:
+        return np.ones(len(hashes), bool)
+    # Hashes are spread evenly, so few need ranking, unless many rows are the same.
+    shares = (2 * count + 10) / np.bincount(codes).clip(1)
+    rows = np.flatnonzero(hashes <= (shares * 2.0**64)[codes])
+    distinct = ~pd.Index(hashes[rows]).duplicated()
+    is_short = (np.bincount(codes[rows][distinct], minlength=len(shares)) < count) & (
+        shares < 1
+    )
+    if is_short.any():
+        rows = np.union1d(rows, np.flatnonzero(is_short[codes]))
     ranks = pd.Series(hashes[rows]).groupby(codes[rows]).rank(method="dense")
+    chosen = np.zeros(len(hashes), bool)
     chosen[rows] = ranks.to_numpy() <= count
     return chosen

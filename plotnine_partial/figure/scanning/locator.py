@@ -15,7 +15,7 @@ from ...models.scanning.fit import ScanFit
 from ..layer_rows import LayerRows
 from ..plan import Plan
 from ..portion import Portion
-from .fitter import Batch, Key, Reader
+from .reader import Batch, Key, Reader
 
 
 class Locator(NamedTuple):

@@ -15,8 +15,8 @@ from ...data.held_design import HeldDesign
 from ..covariances.vcov import Covariance, Vcov
 from ..estimators.glm import GlmFit, linearize
 from ..fit import Fit, Instruments, Problem
-from ..least_squares import Solution
 from ..outcome import Outcome
+from ..solution import Solution
 
 #: How far, in standard errors, an optimizer may stop short of the maximum
 _SLACK = 0.02

@@ -11,8 +11,8 @@ import numpy as np
 from ...data.arrays import Floats, weighted_mean
 from ...data.refusals import Unfittable
 from ..fit import Fit, Problem
-from ..least_squares import Solution
 from ..outcome import Outcome, is_family
+from ..solution import Solution
 from .absorbed_glm import AbsorbedSteps
 
 MAX_ITERATIONS = 200

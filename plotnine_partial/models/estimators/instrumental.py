@@ -12,8 +12,9 @@ from ...data.refusals import Unfittable, listing
 from ..covariances.vcov import Covariance
 from ..fit import Fit, Problem
 from ..identification import check_rows
-from ..least_squares import Net, Solution, solve_net
+from ..least_squares import Net, solve_net
 from ..outcome import Outcome
+from ..solution import Solution
 
 _NO_REFIT = "an IV model, whose larger model would need more instruments. Remove it."
 

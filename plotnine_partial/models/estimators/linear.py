@@ -5,7 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from ..fit import Fit, Problem
-from ..least_squares import Solution, solve_again
+from ..least_squares import solve_again
+from ..solution import Solution
 
 
 def fit_linear(problem: Problem) -> Fit:

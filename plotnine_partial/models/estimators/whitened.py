@@ -9,7 +9,8 @@ import numpy as np
 from ...data.arrays import Floats, weighted
 from .. import identification
 from ..fit import Fit
-from ..least_squares import Solution, solve
+from ..least_squares import solve
+from ..solution import Solution
 from .lacks import as_fitted
 
 

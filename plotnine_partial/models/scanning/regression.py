@@ -17,7 +17,8 @@ from ..covariances.clustered import Clustered
 from ..covariances.vcov import Covariance, Vcov
 from ..effects import Effects, drop_singletons
 from ..identification import check_rows
-from ..least_squares import Solution, net_of, solve_net
+from ..least_squares import net_of, solve_net
+from ..solution import Solution
 from .moments import Moments, Rows
 
 K = TypeVar("K")
