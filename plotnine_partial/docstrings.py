@@ -22,8 +22,7 @@ absorb : str or list of str, optional
 model : str or fitted result, optional
     In place of those two: a formula, as in ``"y ~ x + z | firm"``, or a result
     from statsmodels, pyfixest, linearmodels, lifelines or DoubleML.
-    ``aes(x=)`` picks the term, or
-    ``facet_term()`` shows them all.
+    ``aes(x=)`` picks the term, or ``facet_term()`` shows them all.
 family : str or statsmodels family, optional
     Fits a GLM: ``"binomial"``, ``"poisson"``, ``"quasibinomial"``,
     ``"quasipoisson"``, ``"negative_binomial"``, ``"gamma"``,
@@ -57,7 +56,7 @@ dictionary : dict, optional
     ``{"wt": "Weight (1000 lb)"}``.
 sample : int, optional
     Draw a seeded sample of this many points in each panel. The fit and the
-    other layers still use every row.
+    other layers still use every row, except for stock layers on a scan.
 progress : bool, default True
     Report on fits that take over two seconds, in a terminal or notebook.
 na_rm : bool, default False

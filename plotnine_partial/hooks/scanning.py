@@ -122,9 +122,8 @@ class Scanning:
         for layer, rows in own.items():
             portions = locate(rows.table) if rows.table.n_rows else []
             drawn[layer] = on_table(rows, rows.table, [p.jittered() for p in portions])
-        return {layer: (drawn | sampled)[layer] for layer in layers}, digested.outline(
-            lead
-        )
+        drawn |= sampled
+        return {layer: drawn[layer] for layer in layers}, digested.outline(lead)
 
     def _takes_sample(self, layer: Any) -> bool:
         is_ours = isinstance(layer.geom, model_geom)

@@ -200,3 +200,16 @@ def test_the_same_rows_are_counted_as_removed():
             pp.partial_summary(plot)
         messages.append(str(caught[0].message))
     assert messages[0] == messages[1]
+
+
+@pytest.mark.parametrize("gap", ["response", "blank"])
+def test_a_level_that_has_one_usable_row_among_many(gap):
+    data = records(3000).dropna().reset_index(drop=True)
+    data.loc[:400, "job"] = "rare"
+    data.loc[1:400, "y" if gap == "response" else "sex"] = (
+        np.nan if gap == "response" else " "
+    )
+    data.loc[0, "w"] = np.nan
+    layers = [AV(controls="job + sex"), pp.facet_outcome(["y", "w"])]
+    with small(batch=700, sample=20):
+        assert_same(*map(pp.partial_summary, both(layers, data)))

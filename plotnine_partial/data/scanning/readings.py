@@ -23,7 +23,7 @@ class Reading(NamedTuple):
     text: str
     sources: tuple[str, ...]
     of: Callable[[Table], pd.Series | pd.DataFrame]
-    #: In the model: "term", "weight", or "key" for what it absorbs or clusters by.
+    #: In the model: "response", "term", "weight", or "key" for effects and clusters.
     #: In the plot: "axis", "facet", "look" for an aesthetic, or "text" for a name.
     role: str
 

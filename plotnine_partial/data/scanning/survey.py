@@ -103,8 +103,10 @@ class _Keeper:
         if apart:
             sampled |= _lowest(hashes, strata.codes, max(each, self.sample))
         kept = sampled.copy()
-        for rows in _notable(table, read, apart, hashes):
-            kept[rows] = True
+        for usable in _samples(table, read):
+            within = apart if usable.all() else [*apart, pd.Series(usable)]
+            for rows in _notable(table, read, within, hashes):
+                kept[rows] = True
         rows = np.flatnonzero(kept)
         distinct, codes = np.unique(hashes[rows], return_inverse=True)
         counts = np.bincount(codes, None if copies is None else copies[rows])
@@ -122,6 +124,25 @@ def _is_discrete(column: pd.Series) -> bool:
     return column.dtype.kind not in "iufmM"
 
 
+def _samples(table: Table, read: list[tuple[Reading, pd.Series]]) -> list[Bools]:
+    """
+    The rows that a model can use. Responses with gaps give a sample each.
+    """
+    usable, responses = np.ones(table.n_rows, bool), []
+    for reading, column in read:
+        if reading.role == "response":
+            responses.append(values.is_known(column))
+        elif reading.role in ("term", "key", "weight"):
+            usable &= values.is_known(column)
+        if reading.role == "weight" and values.is_number(column):
+            usable &= column.to_numpy() != 0
+        if reading.role == "term" and reading.text in table and _is_discrete(column):
+            blanks = [level for level in column.unique() if not str(level).strip()]
+            usable &= ~column.isin(blanks).to_numpy() if blanks else True
+    gappy = [usable & known for known in responses if not known.all()]
+    return gappy if 0 < len(gappy) == len(responses) else [*gappy, usable]
+
+
 def _notable(
     table: Table,
     read: list[tuple[Reading, pd.Series]],
@@ -129,15 +150,8 @@ def _notable(
     hashes: Keys,
 ) -> Iterator[Any]:
     """
-    In each stratum, among complete rows and others: each level, gap and extreme.
+    In each stratum: each level, gap and extreme.
     """
-    complete = np.ones(table.n_rows, bool)
-    for reading, column in read:
-        if reading.role in ("term", "key", "weight"):
-            complete &= values.is_known(column)
-        if reading.role == "weight" and values.is_number(column):
-            complete &= column.to_numpy() != 0
-    apart = apart if complete.all() else [*apart, pd.Series(complete)]
     strata = Groups(apart, table.n_rows)
     shown = {
         r.text: c for r, c in read if r.role in ("term", "axis") and _is_discrete(c)

@@ -54,7 +54,10 @@ def readings_of(
     found = [
         Reading.of_model(expression, table, request.outer, role)
         for expression, role in roles
-        if not (role == "axis" and (expression, "term") in roles)
+        if not (
+            role == "axis"
+            and roles.keys() & {(expression, "term"), (expression, "response")}
+        )
     ]
     mapped = [(name, "facet") for side in faceting.sides for name in side]
     for ae, code in (item for mapping in looks for item in mapping.items()):
@@ -84,8 +87,9 @@ def _of_models(
         if formula.instruments:
             raise _not_linear("an IV model")
         keys += formula.absorbed
-        sides = (formula.response, *(e for product in formula.terms for e in product))
-        yield from ((expression, "term") for expression in sides if expression)
+        if formula.response:
+            yield formula.response, "response"
+        yield from ((e, "term") for product in formula.terms for e in product)
     yield from ((expression, "key") for product in keys for expression in product)
     if spec.offset is not None:
         yield Expression.of(spec.offset, table, "offset"), "term"
