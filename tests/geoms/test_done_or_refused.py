@@ -56,8 +56,6 @@ OTHER = {
     "corner": "bottom right",
     "format": "{p}",
     "term": "z",
-    "parse": True,
-    "max_distance": 3,
     "position": p9.position_nudge(0.3, 0.5),
 }
 OF_MODELS = {
@@ -93,6 +91,8 @@ OF_MODELS = {
 }
 #: These change no pixel of a plot with one panel and no legend.
 UNSEEN = {"stat", "geom", "na_rm", "progress", "raster", "fit_by"}
+#: These need a crowd or mathtext, and have tests of their own.
+UNSEEN |= {"max_distance", "parse"}
 
 
 @cache
