@@ -16,8 +16,8 @@ def skip_in_dry_run(axs: Sequence[Axes]) -> None:
     The layout is done before any artist is drawn, so it still sees the panels.
     """
     curtain, depths = _Curtain(axs), [ax.get_zorder() for ax in axs]
-    curtain.figure.add_artist(AtDepth(np.nextafter(min(depths), -np.inf), curtain.hide))
-    curtain.figure.add_artist(AtDepth(np.nextafter(max(depths), np.inf), curtain.show))
+    AtDepth(np.nextafter(min(depths), -np.inf), curtain.hide).add_to(curtain.figure)
+    AtDepth(np.nextafter(max(depths), np.inf), curtain.show).add_to(curtain.figure)
 
 
 class _Curtain:

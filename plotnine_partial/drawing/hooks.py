@@ -19,6 +19,11 @@ class AtDepth(Artist):
         self.set_zorder(zorder)
         self.set_in_layout(False)
 
+    def add_to(self, figure: Any) -> None:
+        zorder = self.get_zorder()
+        figure.add_artist(self)
+        self.set_zorder(zorder)  # plotnine 0.16 numbers a figure's artists as they come
+
     def draw(self, renderer: Any) -> None:
         self.action(renderer)
 

@@ -19,7 +19,7 @@ def suit_formats(plot: Any, factor_panels: set[int]) -> Callable[[], None]:
     """
     formats = _Formats(plot, TextFitter(plot, factor_panels))
     plot.layout.axs[0].add_artist(drawing.hooks.BeforeLayout(formats.begin))
-    plot.layout.axs[0].figure.add_artist(drawing.hooks.AtDepth(np.inf, formats.end))
+    drawing.hooks.AtDepth(np.inf, formats.end).add_to(plot.layout.axs[0].figure)
     drawing.dry_run.skip_in_dry_run(list(plot.layout.axs))
     return formats.escape_again
 

@@ -108,6 +108,7 @@ def show_slices(
                 )
                 keys_alone.environment = plot.environment
                 carried.append((p9.ggplot() + keys_alone).layers[0])
+                carried[-1].data = pd.DataFrame()
     return carried
 
 

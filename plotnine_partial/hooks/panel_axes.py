@@ -131,7 +131,7 @@ class PanelAxes:
             widened.base = base
             theme += make_theme(**{spacing: widened})
             for blank in themed_texts(theme, f"axis_title_{side}") if lines > 1 else ():
-                blank.set_text("\n".join(" " * lines))
+                blank.set(text="\n".join(" " * lines), linespacing=1.5)
 
 
 def _labelled_naming(plan: Plan, facet: Any) -> tuple[Naming, Callable[[str], str]]:

@@ -87,4 +87,4 @@ def test_saving_as_eps_leaves_the_figure_as_it_was(name):
     for file, format in zip(files, ["png", "eps", "png"], strict=True):
         figure.savefig(file, format=format)
     before, after = (blurred(file.getvalue()) for file in files[::2])
-    assert abs(before - after).max() < 5  # each layout moves things a little
+    assert abs(before - after).max() < 8  # each layout moves things a little

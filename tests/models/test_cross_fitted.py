@@ -57,6 +57,7 @@ def test_equals_doubleml_on_the_same_folds(data):
 
 @pytest.mark.parametrize("options", [{"n_rep": 3}, {"cluster_cols": "site"}])
 def test_repetitions_and_clusters_keep_the_points_slope(data, options):
+    pytest.importorskip("doubleml", minversion="0.11")  # for cluster_cols=
     given = dml.DoubleMLData(
         data, "y", "d", ["a", "b"], cluster_cols=options.get("cluster_cols")
     )

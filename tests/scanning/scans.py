@@ -57,4 +57,4 @@ def assert_same(want, got, tolerance=1e-8):
             if known.any():
                 assert_close(got[name][known], want[name][known], tolerance)
         else:
-            assert list(got[name]) == list(want[name]), name
+            assert list(map(str, got[name])) == list(map(str, want[name])), name

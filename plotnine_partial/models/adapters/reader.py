@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import pkgutil
+from collections import ChainMap
 from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from plotnine.exceptions import PlotnineError
 
@@ -21,6 +22,8 @@ def read_result(result: Any, table: Table | None, outer: Mapping[str, Any]) -> R
     result's library, and whose `read` does not return `None` for it. No other
     library's adapter is imported.
     """
+    # plotnine 0.16 has an I() too, which is not the one that formulas mean.
+    outer = ChainMap({"I": lambda x: x}, cast(Any, outer))
     folder = Path(__file__).with_name("libraries")
     adapters = [module.name for module in pkgutil.iter_modules([str(folder)])]
     libraries = {cls.__module__.partition(".")[0] for cls in type(result).__mro__}
