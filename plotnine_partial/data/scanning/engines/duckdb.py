@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from plotnine.exceptions import PlotnineError
@@ -41,5 +42,7 @@ class Parquet(DuckDb):
 
         settings: Any = {"preserve_insertion_order": False, "temp_directory": ""}
         connection = duckdb.connect(config=settings)
-        connection.execute("set enable_progress_bar = false")
+        # In a notebook without ipywidgets it has no bar, and refuses the setting.
+        with suppress(duckdb.InvalidInputException):
+            connection.execute("pragma disable_progress_bar")
         return connection.read_parquet(self.source)
