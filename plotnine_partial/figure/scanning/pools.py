@@ -23,6 +23,7 @@ from ...data.refusals import check_cell_count
 from ...data.scanning.scan import Summaries
 from ...data.scanning.tally import Tally
 from ...models.covariances.clustered import Clustered
+from ...models.covariances.vcov import Vcov
 from ...partials.loess import EXACT_ROWS
 from ..axis import XAxis
 from ..curves import bin_codes
@@ -56,6 +57,13 @@ def smoother_edges(piece: Piece, axis: XAxis) -> Floats:
     spaced = spaced[np.isfinite(spaced)]
     even = axis.backward(np.linspace(spaced.min(), spaced.max(), _SMOOTHERS_POOLS))
     return np.union1d(between[:: len(between) // _SMOOTHERS_POOLS], even)
+
+
+def _is_robust(vcov: Vcov) -> bool:
+    """
+    Whether a row's variance counts by its weight squared.
+    """
+    return not (vcov.pools_rows or isinstance(vcov, Clustered))
 
 
 class _Edges(NamedTuple):
@@ -143,8 +151,7 @@ class Pools(Digest):
                 pulls * y,
             ]
             if weight is not None:
-                # Under robust errors, a row's variance counts by its weight squared.
-                is_robust = not (fit.vcov.pools_rows or isinstance(fit.vcov, Clustered))
+                is_robust = _is_robust(fit.vcov)
                 share = weight / (1 if copies is None else copies) if is_robust else 1
                 amounts[3:] = [pulls * y * share, pulls * share, weight * share, copies]
             summaries[key] = Tally.of(pools, amounts)
@@ -175,8 +182,7 @@ class Pools(Digest):
         clusters, pools = np.divmod(tally.keys, len(edges.x) + 1)
         pools, mean = renumber(pools), pulls / weight
         squares = (squares - 2 * mean * linear + mean * mean * constant).clip(0)
-        is_robust = not (vcov.pools_rows or isinstance(vcov, Clustered))
-        apart = np.sqrt(squares / weight * (copies / weight if is_robust else 1))
+        apart = np.sqrt(squares / weight * (copies / weight if _is_robust(vcov) else 1))
         x = (np.bincount(pools, across) / np.bincount(pools, weight))[pools]
         y = edges.origin + np.append(mean - apart, mean + apart)
         if piece.key in self.clusters:
